@@ -1,0 +1,6 @@
+# shellcheck shell=bash
+# Sourced from the repository's root: puts Java, Maven, Go, OPA and Python on PATH.
+source bazel/environment.sh
+INTEROP_PREFIX="$(ensure_environment interop tests/interop/environment.yml)"
+export DELTA_POLICY_CACHE JAVA_HOME="$INTEROP_PREFIX/lib/jvm" PATH="$INTEROP_PREFIX/bin:$PATH"
+export PYTHONDONTWRITEBYTECODE=1 SPARK_LOCAL_IP=127.0.0.1

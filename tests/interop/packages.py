@@ -1,0 +1,73 @@
+"""Installs pinned Python and Maven packages into the user's cache.
+
+Run as a script, it prints the interpreter that the interop suites run on.
+"""
+
+import fcntl
+import hashlib
+import os
+import pathlib
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+
+SUITE_PACKAGES = (
+    "delta-spark==4.4.0",
+    "deltalake==1.6.3",
+    "googleapis-common-protos",
+    "grpcio-tools==1.78.1",
+    "pyarrow",
+    "pyspark==4.1.2",
+)
+DELTA_SPARK = "io.delta:delta-spark_4.1_2.13:4.4.0"
+
+
+def _cached(kind: str, pins: tuple[str, ...], fill: Callable[[pathlib.Path], None]) -> pathlib.Path:
+    digest = hashlib.sha256(" ".join(pins).encode()).hexdigest()[:10]
+    folder = pathlib.Path(os.environ["DELTA_POLICY_CACHE"]) / f"{kind}-{digest}"
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / ".complete").exists():
+            print(f"delta-policy: installing {' '.join(pins)}", file=sys.stderr)
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            fill(folder)
+            (folder / ".complete").touch()
+    return folder
+
+
+def _run(*command: str | pathlib.Path) -> None:
+    subprocess.run(command, check=True, stdout=sys.stderr)
+
+
+def python_with(*pins: str) -> pathlib.Path:
+    """The interpreter of a virtual environment that holds these pip requirements."""
+
+    def fill(folder: pathlib.Path) -> None:
+        _run(sys.executable, "-m", "venv", folder)
+        _run(folder / "bin/python", "-m", "pip", "install", "--quiet", *pins)
+
+    return _cached("venv", pins, fill) / "bin/python"
+
+
+def jars(*coordinates: str) -> list[pathlib.Path]:
+    """The jars of these group:artifact:version coordinates, with their dependencies."""
+
+    def fill(folder: pathlib.Path) -> None:
+        template = "<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>"
+        listed = "".join(
+            f"<dependency>{template.format(*each.split(':'))}</dependency>" for each in coordinates
+        )
+        pom = folder / "pom.xml"
+        pom.write_text(
+            f"<project><modelVersion>4.0.0</modelVersion>{template.format('local', 'jars', 1)}"
+            f"<dependencies>{listed}</dependencies></project>"
+        )
+        _run("mvn", "-qB", "-f", pom, "dependency:copy-dependencies", "-DoutputDirectory=.")
+
+    return sorted(_cached("jars", coordinates, fill).glob("*.jar"))
+
+
+if __name__ == "__main__":
+    print(python_with(*SUITE_PACKAGES))

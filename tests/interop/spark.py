@@ -1,0 +1,37 @@
+"""A local Delta Spark session on loopback, tuned for tiny tables."""
+
+import pathlib
+from collections.abc import Iterable, Mapping
+
+from pyspark.sql import SparkSession
+
+from tests.interop import packages
+
+SETTINGS = {
+    "spark.databricks.delta.snapshotPartitions": "1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.memory": "3g",
+    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+    "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+    "spark.sql.shuffle.partitions": "1",
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+}
+
+
+def start_spark(
+    warehouse: pathlib.Path,
+    delta: str = packages.DELTA_SPARK,
+    extra_jars: Iterable[pathlib.Path] = (),
+    settings: Mapping[str, str] | None = None,
+) -> SparkSession:
+    class_path = ":".join(map(str, [*packages.jars(delta), *extra_jars]))
+    places = {"spark.driver.extraClassPath": class_path, "spark.sql.warehouse.dir": str(warehouse)}
+    builder = SparkSession.builder.master("local[1]")
+    for key, value in {**SETTINGS, **places, **(settings or {})}.items():
+        builder = builder.config(key, value)
+    spark = builder.getOrCreate()
+    spark.sparkContext.setLogLevel("OFF")
+    return spark
