@@ -16,7 +16,7 @@ SUITE_PACKAGES = (
     "delta-spark==4.4.0",
     "deltalake==1.6.3",
     "googleapis-common-protos",
-    "grpcio-tools==1.78.1",
+    "grpcio-tools==1.78.0",
     "pyarrow",
     "pyspark==4.1.2",
 )
