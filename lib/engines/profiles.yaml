@@ -342,7 +342,7 @@ engines:
     source: >-
       delta-io/delta-rs python-v1.5.0
       crates/core/src/kernel/transaction/protocol.rs
-    evidence: source
+    evidence: run
     read:
       versions: [1, 3]
       features: [deletionVectors, timestampNtz]
@@ -355,18 +355,28 @@ engines:
       other_features: blocked
     notes:
       - Reads go through DataFusion (QueryBuilder). For PyArrow, see delta-rs-python-pyarrow.
+      - QueryBuilder skips this release's protocol check. In a run it returned the right rows with
+        column mapping, type widening, V2 checkpoints, unshredded variants and
+        vacuumProtocolCheck, but nulls where only field ids could find the columns. The profile
+        keeps to what the release declares.
 
   - id: delta-rs-python@1.6.3
     source: >-
       delta-io/delta-rs python-v1.6.3
       crates/core/src/kernel/transaction/protocol.rs
-    evidence: source
+    evidence: run
     read:
       versions: [1, 2, 3]
       features: [
         columnMapping, deletionVectors, timestampNanos, timestampNtz, v2Checkpoint, variantType,
         variantType-preview]
       other_features: blocked
+      conditions:
+        - when_active: columnMapping
+          when_property: delta.columnMapping.mode
+          values: [id]
+          access: limited
+          reason: it ignores field ids, and reads nulls from a file whose columns have other names
     write: &delta_rs_1_6_write
       versions: [1, 2, 3, 4, 5, 7]
       features: [
@@ -387,7 +397,7 @@ engines:
     source: >-
       delta-io/delta-rs python-v1.5.0
       python/deltalake/table.py
-    evidence: source
+    evidence: run
     read:
       versions: [1, 3]
       features: [timestampNtz]
@@ -400,7 +410,7 @@ engines:
     source: >-
       delta-io/delta-rs python-v1.6.3
       python/deltalake/table.py
-    evidence: source
+    evidence: run
     read:
       versions: [1, 3]
       features: [timestampNtz, variantType, variantType-preview]
@@ -408,6 +418,30 @@ engines:
     write: *delta_rs_1_6_write
     notes:
       - Reads go through to_pyarrow_dataset, as do to_pyarrow_table and to_pandas.
+
+  - id: trino@449
+    source: >-
+      trinodb/trino 449, as the sources jar of io.trino:trino-delta-lake:
+      DeltaLakeSchemaSupport.java and DeltaLakeMetadata.java
+    evidence: source
+    read:
+      versions: [1, 2, 3]
+      features: [columnMapping, deletionVectors, timestampNtz, v2Checkpoint, vacuumProtocolCheck]
+      other_features: blocked
+    write:
+      versions: [1, 2, 3, 4, 5, 6, 7]
+      features: [
+        appendOnly, changeDataFeed, checkConstraints, columnMapping, generatedColumns,
+        identityColumns, invariants, timestampNtz, vacuumProtocolCheck]
+      other_features: blocked
+      conditions:
+        - *no_generated_columns
+        - *no_identity_columns
+    notes:
+      - It accepts generatedColumns and identityColumns where writer versions 4 to 6 imply them,
+        but refuses to write when writer version 7 lists them.
+      - On some file systems it writes only with delta.enable-non-concurrent-writes set.
+      - Later releases do more, such as reading widened types and writing deletion vectors.
 
   - id: duckdb-delta@v1.5-variegata
     source: >-
