@@ -1,0 +1,158 @@
+"""The tables that every engine meets: each version, and each feature both idle and in use."""
+
+import json
+from typing import Any
+
+from tests.interop.engines import values
+from tests.interop.engines.tables import IDS, Json, Table
+
+PLAIN = "versions-1-1"
+READER_WRITER_FEATURES = (
+    "catalogManaged",
+    "columnMapping",
+    "deletionVectors",
+    "geospatial",
+    "geospatial-dev",
+    "timestampNanos",
+    "timestampNtz",
+    "typeWidening",
+    "typeWidening-preview",
+    "unknownToReaders",
+    "v2Checkpoint",
+    "vacuumProtocolCheck",
+    "variantShredding",
+    "variantShredding-preview",
+    "variantType",
+    "variantType-preview",
+)
+WRITER_FEATURES = (
+    "allowColumnDefaults",
+    "appendOnly",
+    "changeDataFeed",
+    "checkConstraints",
+    "checkpointProtection",
+    "clustering",
+    "coordinatedCommits-preview",
+    "domainMetadata",
+    "generatedColumns",
+    "icebergCompatV1",
+    "icebergCompatV2",
+    "icebergCompatV3",
+    "identityColumns",
+    "inCommitTimestamp",
+    "inCommitTimestamp-preview",
+    "invariants",
+    "materializePartitionColumns",
+    "rowTracking",
+    "unknownToWriters",
+)
+DEPENDENCIES = {
+    "catalogManaged": ["inCommitTimestamp", "vacuumProtocolCheck"],
+    "clustering": ["domainMetadata"],
+    "coordinatedCommits-preview": ["inCommitTimestamp", "vacuumProtocolCheck"],
+    "icebergCompatV1": ["columnMapping"],
+    "icebergCompatV2": ["columnMapping"],
+    "icebergCompatV3": ["columnMapping", "domainMetadata", "rowTracking"],
+    "rowTracking": ["domainMetadata"],
+    "timestampNanos": ["timestampNtz"],
+    "variantShredding": ["variantType"],
+    "variantShredding-preview": ["variantType"],
+}
+
+_BY_NAME = {"delta.columnMapping.mode": "name", "delta.columnMapping.maxColumnId": "2"}
+_BY_ID = _BY_NAME | {"delta.columnMapping.mode": "id"}
+_ROW_IDS = {
+    "delta.enableRowTracking": "true",
+    "delta.rowTracking.materializedRowIdColumnName": "_row-id",
+    "delta.rowTracking.materializedRowCommitVersionColumnName": "_row-commit-version",
+}
+_LAST_ROW_ID = {"delta.rowTracking": {"rowIdHighWaterMark": len(IDS) - 1}}
+_WIDENED: Json = {
+    "properties": {"delta.enableTypeWidening": "true"},
+    "stored_as": "integer",
+    "value_metadata": {"delta.typeChanges": [{"fromType": "integer", "toType": "long"}]},
+}
+_SHREDDED: Json = {
+    "properties": {"delta.enableVariantShredding": "true"},
+    "value_type": "variant",
+    "stored_as": "shredded variant",
+}
+_INVARIANT = json.dumps({"expression": {"expression": "value IS NOT NULL"}})
+_IDENTITY = {"start": 10, "step": 10, "highWaterMark": 30, "allowExplicitInsert": True}
+
+# What puts a feature to use, as fields of Table.
+IN_USE: dict[str, Json] = {
+    "allowColumnDefaults": {"value_metadata": {"CURRENT_DEFAULT": "0"}},
+    "appendOnly": {"properties": {"delta.appendOnly": "true"}},
+    "changeDataFeed": {"properties": {"delta.enableChangeDataFeed": "true"}},
+    "checkConstraints": {
+        "properties": {"delta.constraints.present": "value IS NOT NULL"},
+        "constrained": True,
+    },
+    "clustering": {"domains": {"delta.clustering": {"clusteringColumns": [["id"]]}}},
+    "columnMapping": {"properties": _BY_NAME},
+    "deletionVectors": {"properties": {"delta.enableDeletionVectors": "true"}},
+    "domainMetadata": {"domains": {"example": {"key": "value"}}},
+    "generatedColumns": {"value_metadata": {"delta.generationExpression": "id * 10"}},
+    "geospatial": {"value_type": values.GEOMETRY},
+    "icebergCompatV1": {"properties": _BY_NAME | {"delta.enableIcebergCompatV1": "true"}},
+    "icebergCompatV2": {"properties": _BY_NAME | {"delta.enableIcebergCompatV2": "true"}},
+    "icebergCompatV3": {
+        "properties": _BY_NAME | _ROW_IDS | {"delta.enableIcebergCompatV3": "true"},
+        "domains": _LAST_ROW_ID,
+    },
+    "identityColumns": {"value_metadata": {f"delta.identity.{k}": v for k, v in _IDENTITY.items()}},
+    "inCommitTimestamp": {"properties": {"delta.enableInCommitTimestamps": "true"}},
+    "invariants": {"value_metadata": {"delta.invariants": _INVARIANT}, "constrained": True},
+    "rowTracking": {"properties": _ROW_IDS, "domains": _LAST_ROW_ID},
+    "timestampNtz": {"value_type": "timestamp_ntz"},
+    "typeWidening": _WIDENED,
+    "typeWidening-preview": _WIDENED,
+    "v2Checkpoint": {"properties": {"delta.checkpointPolicy": "v2"}},
+    "variantShredding": _SHREDDED,
+    "variantShredding-preview": _SHREDDED,
+    "variantType": {"value_type": "variant"},
+    "variantType-preview": {"value_type": "variant"},
+}
+
+
+def _versions(reader: int, writer: int, suffix: str = "", **fields: Any) -> Table:
+    protocol = {"minReaderVersion": reader, "minWriterVersion": writer}
+    return Table(f"versions-{reader}-{writer}{suffix}", protocol, **fields)
+
+
+def _listing(feature: str) -> Json:
+    features = [feature, *DEPENDENCIES.get(feature, ())]
+    protocol = {"minReaderVersion": 1, "minWriterVersion": 7, "writerFeatures": features}
+    if for_readers := [each for each in features if each in READER_WRITER_FEATURES]:
+        protocol |= {"minReaderVersion": 3, "readerFeatures": for_readers}
+    return protocol
+
+
+def _idle(feature: str) -> Table:
+    # The protocol allows neither of these without in-commit timestamps.
+    needs_timestamps = feature in ("catalogManaged", "coordinatedCommits-preview")
+    fields = IN_USE["inCommitTimestamp"] if needs_timestamps else {}
+    return Table(f"{feature}-supported", _listing(feature), **fields)
+
+
+_MAPPING_AT_READER_2 = {
+    "minReaderVersion": 2,
+    "minWriterVersion": 7,
+    "writerFeatures": ["columnMapping"],
+}
+
+TABLES = (
+    *(_versions(1, writer) for writer in range(1, 7)),
+    _versions(2, 5),
+    _versions(2, 6),
+    _versions(1, 2, "-not-null", nullable=False, constrained=True),
+    _versions(1, 6, "-identity", **IN_USE["identityColumns"]),
+    _versions(2, 5, "-by-name", properties=_BY_NAME),
+    _versions(2, 5, "-by-id", properties=_BY_ID),
+    Table("versions-2-7-by-name", _MAPPING_AT_READER_2, _BY_NAME),
+    Table("columnMapping-by-id", _listing("columnMapping"), _BY_ID),
+    Table("columnMapping-by-id-alone", _listing("columnMapping"), _BY_ID, foreign_names=True),
+    *(_idle(feature) for feature in (*READER_WRITER_FEATURES, *WRITER_FEATURES)),
+    *(Table(f"{feature}-active", _listing(feature), **use) for feature, use in IN_USE.items()),
+)
