@@ -1,0 +1,104 @@
+#include "client/cli/io/terminal.h"
+
+#include <unistd.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "lib/text/text.h"
+
+namespace deltapolicy::cli {
+namespace {
+
+constexpr size_t kWidestColumn = 72;
+constexpr size_t kGap = 2;
+
+// In terminal cells, of which some characters take two and others none.
+size_t DisplayWidth(std::string_view text) {
+  size_t width = 0;
+  while (!text.empty()) {
+    utf8proc_int32_t character = 0;
+    const utf8proc_ssize_t length =
+        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                         static_cast<utf8proc_ssize_t>(text.size()), &character);
+    width += length > 0 ? static_cast<size_t>(utf8proc_charwidth(character)) : 1;
+    text.remove_prefix(length > 0 ? static_cast<size_t>(length) : 1);
+  }
+  return width;
+}
+
+std::vector<size_t> ColumnWidths(const Rows& rows) {
+  std::vector<size_t> widths;
+  for (const std::vector<std::string>& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) {
+      const size_t width = DisplayWidth(Printable(row[i]));
+      if (width <= kWidestColumn) widths[i] = std::max(widths[i], width);
+    }
+  }
+  return widths;
+}
+
+}  // namespace
+
+void PrintLine(std::string_view text) { std::cout << Printable(text) << '\n'; }
+
+void PrintEscaped(std::string_view text) { std::cout << text; }
+
+std::string FormatColumns(const Rows& rows, size_t indent) {
+  const std::vector<size_t> widths = ColumnWidths(rows);
+  std::string text;
+  for (const std::vector<std::string>& row : rows) {
+    std::string line(indent, ' ');
+    for (size_t i = 0; i < row.size(); ++i) {
+      const std::string cell = Printable(row[i]);
+      if (cell.empty() && widths[i] == 0) continue;
+      line += cell;
+      line.append(widths[i] - std::min(widths[i], DisplayWidth(cell)) + kGap, ' ');
+    }
+    absl::StrAppend(&text, absl::StripTrailingAsciiWhitespace(line), "\n");
+  }
+  return text;
+}
+
+void PrintColumns(const Rows& rows, size_t indent) { std::cout << FormatColumns(rows, indent); }
+
+void PrintSection(std::string_view title, const Rows& rows) {
+  if (rows.empty()) return;
+  PrintLine();
+  PrintLine(title);
+  PrintColumns(rows, 2);
+}
+
+void PrintDiagnostic(std::string_view text) {
+  std::cerr << absl::StrCat("delta-policy: ", Printable(text), "\n");
+}
+
+std::string Counted(size_t count, std::string_view noun) {
+  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+Progress::Progress(std::string_view unit, size_t total)
+    : unit_(unit), total_(total), terminal_(isatty(STDERR_FILENO) != 0) {}
+
+Progress::~Progress() {
+  if (shown_ && terminal_) std::cerr << "\r\x1B[K";
+}
+
+void Progress::Advance() {
+  ++done_;
+  // A terminal redraws one line. A log keeps every line, so it gets few.
+  const std::chrono::milliseconds interval(terminal_ ? 200 : 5000);
+  const bool milestone = done_ % std::max<size_t>(1000, total_ / 10) == 0;
+  const auto now = std::chrono::steady_clock::now();
+  if (!milestone && now - last_shown_ < interval) return;
+  last_shown_ = now;
+  shown_ = true;
+  std::cerr << absl::StrCat(terminal_ ? "\r" : "", "delta-policy: read ", done_, " of ", total_,
+                            " ", unit_, terminal_ ? "" : "\n");
+}
+
+}  // namespace deltapolicy::cli
