@@ -64,7 +64,7 @@ def jars(*coordinates: str) -> list[pathlib.Path]:
             f"<project><modelVersion>4.0.0</modelVersion>{template.format('local', 'jars', 1)}"
             f"<dependencies>{listed}</dependencies></project>"
         )
-        _run("mvn", "-qB", "-f", pom, "dependency:copy-dependencies", "-DoutputDirectory=.")
+        _run("mvn", "-q", "-B", "-f", pom, "dependency:copy-dependencies", "-DoutputDirectory=.")
 
     return sorted(_cached("jars", coordinates, fill).glob("*.jar"))
 
