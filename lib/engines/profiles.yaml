@@ -437,9 +437,13 @@ engines:
       conditions:
         - *no_generated_columns
         - *no_identity_columns
+        - when_listed: generatedColumns
+          access: blocked
+          reason: &only_implied it accepts this feature only where a legacy version implies it
+        - when_listed: identityColumns
+          access: blocked
+          reason: *only_implied
     notes:
-      - It accepts generatedColumns and identityColumns where writer versions 4 to 6 imply them,
-        but refuses to write when writer version 7 lists them.
       - On some file systems it writes only with delta.enable-non-concurrent-writes set.
       - Later releases do more, such as reading widened types and writing deletion vectors.
 
