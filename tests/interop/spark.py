@@ -3,6 +3,7 @@
 import pathlib
 from collections.abc import Iterable, Mapping
 
+import pyspark
 from pyspark.sql import SparkSession
 
 from tests.interop import packages
@@ -27,7 +28,9 @@ def start_spark(
     extra_jars: Iterable[pathlib.Path] = (),
     settings: Mapping[str, str] | None = None,
 ) -> SparkSession:
-    class_path = ":".join(map(str, [*packages.jars(delta), *extra_jars]))
+    # Spark's own jars come first, since Delta's dependencies include an older Jackson.
+    own_jars = pathlib.Path(pyspark.__file__).parent / "jars/*"
+    class_path = ":".join(map(str, [own_jars, *packages.jars(delta), *extra_jars]))
     places = {"spark.driver.extraClassPath": class_path, "spark.sql.warehouse.dir": str(warehouse)}
     builder = SparkSession.builder.master("local[1]")
     for key, value in {**SETTINGS, **places, **(settings or {})}.items():
