@@ -70,6 +70,11 @@ engines:
         columnMapping, deletionVectors, timestampNtz, typeWidening-preview, v2Checkpoint,
         vacuumProtocolCheck]
       other_features: blocked
+      conditions:
+        - &widening_to_integer_only
+          when_active: typeWidening-preview
+          access: limited
+          reason: &beyond_integer it refuses the table once a column is widened beyond integer
     write:
       versions: [1, 2, 3, 4, 5, 7]
       features: [
@@ -85,13 +90,21 @@ engines:
     source: >-
       delta-io/delta v3.3.2
       spark/src/main/scala/org/apache/spark/sql/delta/TableFeature.scala
-    evidence: source
+    evidence: run
     read:
       versions: [1, 2, 3]
       features: [
         columnMapping, deletionVectors, timestampNtz, typeWidening, typeWidening-preview,
         v2Checkpoint, vacuumProtocolCheck, variantType-preview]
       other_features: blocked
+      conditions:
+        - *widening_to_integer_only
+        - when_active: typeWidening
+          access: limited
+          reason: *beyond_integer
+        - when_active: variantType-preview
+          access: blocked
+          reason: it runs on Spark 3.5, which has no variant type
     write:
       versions: [1, 2, 3, 4, 5, 6, 7]
       features: [
@@ -204,7 +217,7 @@ engines:
     source: >-
       delta-io/delta v4.4.0
       spark/src/main/scala/org/apache/spark/sql/delta/TableFeature.scala
-    evidence: source
+    evidence: run
     read:
       versions: [1, 2, 3]
       features: [
@@ -214,7 +227,7 @@ engines:
       other_features: blocked
       conditions:
         - when_active: geospatial
-          access: limited
+          access: blocked
           reason: geospatial columns are a preview, behind a Spark setting that is off by default
     write:
       versions: [1, 2, 3, 4, 5, 6, 7]

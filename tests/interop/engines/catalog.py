@@ -67,11 +67,6 @@ _ROW_IDS = {
     "delta.rowTracking.materializedRowCommitVersionColumnName": "_row-commit-version",
 }
 _LAST_ROW_ID = {"delta.rowTracking": {"rowIdHighWaterMark": len(IDS) - 1}}
-_WIDENED: Json = {
-    "properties": {"delta.enableTypeWidening": "true"},
-    "stored_as": "integer",
-    "value_metadata": {"delta.typeChanges": [{"fromType": "integer", "toType": "long"}]},
-}
 _SHREDDED: Json = {
     "properties": {"delta.enableVariantShredding": "true"},
     "value_type": "variant",
@@ -79,6 +74,16 @@ _SHREDDED: Json = {
 }
 _INVARIANT = json.dumps({"expression": {"expression": "value IS NOT NULL"}})
 _IDENTITY = {"start": 10, "step": 10, "highWaterMark": 30, "allowExplicitInsert": True}
+
+
+def _widened(to: str, **extra: int) -> Json:
+    return {
+        "properties": {"delta.enableTypeWidening": "true"},
+        "value_type": to,
+        "stored_as": "short",
+        "value_metadata": {"delta.typeChanges": [{"fromType": "short", "toType": to, **extra}]},
+    }
+
 
 # What puts a feature to use, as fields of Table.
 IN_USE: dict[str, Json] = {
@@ -106,8 +111,8 @@ IN_USE: dict[str, Json] = {
     "invariants": {"value_metadata": {"delta.invariants": _INVARIANT}, "constrained": True},
     "rowTracking": {"properties": _ROW_IDS, "domains": _LAST_ROW_ID},
     "timestampNtz": {"value_type": "timestamp_ntz"},
-    "typeWidening": _WIDENED,
-    "typeWidening-preview": _WIDENED,
+    "typeWidening": _widened("integer"),
+    "typeWidening-preview": _widened("integer", tableVersion=0),
     "v2Checkpoint": {"properties": {"delta.checkpointPolicy": "v2"}},
     "variantShredding": _SHREDDED,
     "variantShredding-preview": _SHREDDED,
@@ -142,7 +147,18 @@ _MAPPING_AT_READER_2 = {
     "writerFeatures": ["columnMapping"],
 }
 
+# Harder uses of a feature, which an engine with limited access to it need not manage.
+HARD_TABLES = (
+    Table("columnMapping-by-id-alone", _listing("columnMapping"), _BY_ID, foreign_names=True),
+    Table("typeWidening-to-long", _listing("typeWidening"), **_widened("long")),
+    Table(
+        "typeWidening-preview-to-long",
+        _listing("typeWidening-preview"),
+        **_widened("long", tableVersion=0),
+    ),
+)
 TABLES = (
+    *HARD_TABLES,
     *(_versions(1, writer) for writer in range(1, 7)),
     _versions(2, 5),
     _versions(2, 6),
@@ -152,7 +168,6 @@ TABLES = (
     _versions(2, 5, "-by-id", properties=_BY_ID),
     Table("versions-2-7-by-name", _MAPPING_AT_READER_2, _BY_NAME),
     Table("columnMapping-by-id", _listing("columnMapping"), _BY_ID),
-    Table("columnMapping-by-id-alone", _listing("columnMapping"), _BY_ID, foreign_names=True),
     *(_idle(feature) for feature in (*READER_WRITER_FEATURES, *WRITER_FEATURES)),
     *(Table(f"{feature}-active", _listing(feature), **use) for feature, use in IN_USE.items()),
 )

@@ -26,6 +26,7 @@ class Kind:
 KINDS = {
     "long": Kind(pa.int64(), int),
     "integer": Kind(pa.int32(), int),
+    "short": Kind(pa.int16(), int),
     "timestamp_ntz": Kind(
         pa.timestamp("us"),
         lambda n: datetime.datetime(2020, 1, 1, 0, 0, n),
