@@ -228,7 +228,10 @@ engines:
       conditions:
         - when_active: geospatial
           access: blocked
-          reason: geospatial columns are a preview, behind a Spark setting that is off by default
+          reason: &geo_preview geospatial columns need a Spark setting that is off by default
+        - when_active: geospatial-dev
+          access: blocked
+          reason: *geo_preview
     write:
       versions: [1, 2, 3, 4, 5, 6, 7]
       features: [
