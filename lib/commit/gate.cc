@@ -1,0 +1,179 @@
+#include "lib/commit/gate.h"
+
+#include <limits>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "lib/commit/action_rules.h"
+#include "lib/commit/feature_loss_rules.h"
+#include "lib/commit/reader.h"
+#include "lib/commit/timestamp_rules.h"
+#include "lib/commit/transition.h"
+#include "lib/properties/keys.h"
+#include "lib/properties/scalars.h"
+#include "lib/table/format_rules.h"
+#include "lib/table/table_proto.h"
+#include "lib/table/table_rules.h"
+
+namespace deltapolicy {
+namespace {
+
+using Request = v1::ValidateCommitRequest;
+
+// The rules on a table's state cover a list that has names and should not be there.
+void CheckListPresence(std::string_view list, bool due, bool present, bool empty, Findings& findings) {
+  if (due == present || !empty) return;
+  findings.Error(Code::FEATURE_LIST_MISMATCH, list,
+                 absl::StrCat("At these versions the protocol must ", due ? "have " : "not have ", list, ", even empty."),
+                 due ? "Write an empty list." : "Leave the field out, or write null.");
+}
+
+bool ReadProtocolAction(const ProtocolAction& action, const Limits& limits, TableProtocol& protocol, Findings& findings) {
+  const v1::Protocol& message = action.message;
+  if (!CheckFeatureCounts(message, limits, findings)) return false;
+  protocol = ReadProtocol(message);
+  CheckListPresence("readerFeatures", protocol.lists_reader_features(), action.has_reader_features,
+                    message.reader_features().empty(), findings);
+  CheckListPresence("writerFeatures", protocol.lists_writer_features(), action.has_writer_features,
+                    message.writer_features().empty(), findings);
+  return true;
+}
+
+// The state that a commit with a protocol or a metaData action leaves.
+std::optional<TableState> Apply(const std::optional<TableState>& before, const CommitActions& actions,
+                                const Limits& limits, Findings& findings) {
+  if (!before && !actions.protocol) {
+    findings.Error(Code::PROTOCOL_MISSING, "protocol", "A table's first commit needs a protocol action.",
+                   "Add one, or set `current` if the table exists.");
+  }
+  if (!before && !actions.metadata) {
+    findings.Error(Code::DELTA_METADATA_ABSENT, "metaData", "A table's first commit needs a metaData action.",
+                   "Add one, or set `current` if the table exists.");
+  }
+  if (!before && !(actions.protocol && actions.metadata)) return std::nullopt;
+  std::optional<TableState> after = actions.metadata ? ReadMetadata(*actions.metadata, limits, findings) : before;
+  if (!after) return std::nullopt;
+  if (actions.protocol) {
+    if (!ReadProtocolAction(*actions.protocol, limits, after->protocol, findings)) return std::nullopt;
+  } else if (before) {
+    after->protocol = before->protocol;
+  }
+  return after;
+}
+
+void CheckSchemaPresent(const Transition& commit, Findings& findings) {
+  if (commit.after.schema->known()) return;
+  if (commit.actions == nullptr || !commit.actions->metadata) {
+    findings.Note(Code::CHECK_SKIPPED, "schema_string", "Without the table's schema, its columns are not checked.");
+    return;
+  }
+  const bool had_columns = commit.before != nullptr && !commit.before->schema->columns().empty();
+  findings.Add(had_columns ? Severity::kError : Severity::kWarning, Code::SCHEMA_MISSING, "schemaString",
+               "The metadata has no schema, so the table cannot be read until it gets one.", "Write schemaString.");
+}
+
+// Spark's RESTORE takes the value back, so this is a warning.
+void WarnIfMaxColumnIdFalls(const TableState& before, const TableState& after, Findings& findings) {
+  const auto max_id = [](const TableState& table) { return ParseLong(table.config.Find(keys::kMaxColumnId).value_or("")); };
+  if (!after.MapsColumns() || !max_id(after) || max_id(after) >= max_id(before)) return;
+  findings.Warn(Code::DELTA_COLUMN_MAPPING_MAX_COLUMN_ID_NOT_SET_CORRECTLY, keys::kMaxColumnId,
+                "The highest column id goes down, so a new column could take the id of an old one.",
+                "Keep the value that it had.");
+}
+
+void CheckStates(const Transition& commit, Findings& findings) {
+  const auto check_after = [&](Findings& into) { CheckTable(commit.after, into); };
+  if (commit.before == nullptr) {
+    check_after(findings);
+  } else if (commit.before == &commit.after) {
+    findings.AddPreexisting(check_after);
+  } else {
+    findings.AddChange([&](Findings& into) { CheckTable(*commit.before, into); }, check_after);
+    CheckFeatureLoss(commit, findings);
+    CheckIcebergPartitioningKept(*commit.before, commit.after,
+                                 commit.RestoresOrClones() ? Severity::kWarning : Severity::kError, findings);
+    WarnIfMaxColumnIdFalls(*commit.before, commit.after, findings);
+  }
+  CheckSchemaPresent(commit, findings);
+}
+
+void NoteUnseenActions(const Request& request, Findings& findings) {
+  if (!request.has_proposed() && !request.file_actions_omitted()) return;
+  findings.Note(Code::CHECK_SKIPPED, request.has_proposed() ? "commit_json" : "file_actions_omitted",
+                "File actions that were not sent are not checked: for removing append-only data, or for "
+                "their deletion vectors, change data, row ids, statistics, partition values and duplicates.");
+}
+
+void WriteResult(const Request& request, const Transition& commit, v1::Table& out) {
+  WriteProtocol(commit.after.protocol, *out.mutable_protocol());
+  const v1::Table& source = request.has_proposed() ? request.proposed() : request.current();
+  if (commit.actions != nullptr && commit.actions->metadata) {
+    *out.mutable_metadata() = *commit.actions->metadata;
+  } else {
+    *out.mutable_metadata() = source.metadata();
+    if (!source.has_protocol()) {
+      // The displayed form's protocol keys have moved into the protocol.
+      out.mutable_metadata()->clear_configuration();
+      WriteProperties(commit.after.config, *out.mutable_metadata()->mutable_configuration());
+    }
+  }
+  if (commit.before == nullptr) {
+    out.set_version(0);
+  } else if (commit.version_before && *commit.version_before < std::numeric_limits<int64_t>::max()) {
+    out.set_version(*commit.version_before + 1);
+  } else if (request.proposed().has_version()) {
+    out.set_version(request.proposed().version());
+  }
+  if (commit.timestamp) out.set_in_commit_timestamp(*commit.timestamp);
+}
+
+std::optional<int64_t> TimestampOf(const v1::Table& table) {
+  return table.has_in_commit_timestamp() ? std::optional(table.in_commit_timestamp()) : std::nullopt;
+}
+
+}  // namespace
+
+void GateCommit(const Request& request, const Limits& limits, ExtraRules extra_rules, Findings& findings,
+                v1::ValidateCommitResponse& response) {
+  const v1::Table& current = request.current();
+  const std::optional<TableState> before = request.has_current() ? ReadTable(current, limits, findings) : std::nullopt;
+  if (request.has_current() && !before) return;
+
+  std::optional<CommitActions> actions;
+  std::optional<TableState> changed;
+  std::optional<int64_t> timestamp;
+  bool unchanged = false;
+  if (request.commit_case() == Request::COMMIT_NOT_SET) {
+    findings.Error(Code::INVALID_REQUEST, "commit", "There is no commit to judge.",
+                   "Set commit_json, commit_bytes or proposed.");
+  } else if (request.has_proposed()) {
+    changed = ReadTable(request.proposed(), limits, findings);
+    timestamp = TimestampOf(request.proposed());
+  } else {
+    actions = ReadCommit(request.has_commit_json() ? request.commit_json() : request.commit_bytes(), findings);
+    // The rest of a broken file is not the commit that was meant, and judging it would mislead.
+    if (findings.Has(Code::MALFORMED_COMMIT) || findings.Has(Code::EMPTY_COMMIT)) return;
+    if (actions->info) timestamp = actions->info->in_commit_timestamp;
+    unchanged = before && !actions->protocol && !actions->metadata;
+    if (!unchanged) changed = Apply(before, *actions, limits, findings);
+  }
+  const std::optional<TableState>& after = unchanged ? before : changed;
+  if (!after) return;
+
+  const Transition commit{
+      .before = before ? &*before : nullptr,
+      .after = *after,
+      .actions = actions ? &*actions : nullptr,
+      .version_before = current.has_version() ? std::optional(current.version()) : std::nullopt,
+      .timestamp_before = TimestampOf(current),
+      .timestamp = timestamp,
+  };
+  CheckStates(commit, findings);
+  CheckCommitInfo(commit, findings);
+  if (actions) CheckActions(commit, *actions, findings);
+  NoteUnseenActions(request, findings);
+  extra_rules(commit.before, commit.after);
+  if (!findings.has_errors()) WriteResult(request, commit, *response.mutable_table());
+}
+
+}  // namespace deltapolicy

@@ -1,0 +1,17 @@
+#ifndef LIB_COMMIT_REPLAY_H_
+#define LIB_COMMIT_REPLAY_H_
+
+#include <string_view>
+
+#include "deltapolicy/v1/table.pb.h"
+
+namespace deltapolicy {
+
+// The state after a commit that has already landed, good or bad: `table` with the commit's protocol,
+// metadata and in-commit timestamp, as far as they can be read. The version is left as it is.
+// Also reads a JSON checkpoint, which has the same form.
+v1::Table ReplayCommit(v1::Table table, std::string_view commit_json);
+
+}  // namespace deltapolicy
+
+#endif  // LIB_COMMIT_REPLAY_H_

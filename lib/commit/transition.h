@@ -1,0 +1,31 @@
+#ifndef LIB_COMMIT_TRANSITION_H_
+#define LIB_COMMIT_TRANSITION_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "lib/commit/actions.h"
+#include "lib/table/table_state.h"
+
+namespace deltapolicy {
+
+// One commit, as its rules see it.
+struct Transition {
+  // Null for a table's first commit.
+  const TableState* before;
+  const TableState& after;
+  // Null when the caller proposed a state instead of sending the commit.
+  const CommitActions* actions;
+
+  std::optional<int64_t> version_before;
+  std::optional<int64_t> timestamp_before;
+  std::optional<int64_t> timestamp;
+
+  bool RestoresOrClones() const { return actions != nullptr && actions->RestoresOrClones(); }
+  bool SupportedBefore(Feature feature) const { return before != nullptr && before->protocol.Supports(feature); }
+  bool WasOn(std::string_view key) const { return before != nullptr && before->config.IsOn(key); }
+};
+
+}  // namespace deltapolicy
+
+#endif  // LIB_COMMIT_TRANSITION_H_

@@ -1,0 +1,28 @@
+#ifndef LIB_ENGINES_COMPATIBILITY_H_
+#define LIB_ENGINES_COMPATIBILITY_H_
+
+#include <string>
+
+#include "deltapolicy/v1/policy_service.pb.h"
+#include "lib/engines/catalog.h"
+#include "lib/engines/engine.h"
+#include "lib/limits.h"
+
+namespace deltapolicy {
+
+// "trino@449 cannot read a table with typeWidening."
+std::string Describe(const Engine& engine, const Obstacle& obstacle, const TableState& table);
+
+// The statement that clears an obstacle and what that leaves behind, or why there is none.
+std::string WayOut(const Engine& engine, const Obstacle& obstacle, const TableState& table);
+
+void WriteCompatibility(const Engine& engine, const TableDemands& demands, const Limits& limits,
+                        v1::EngineCompatibility& out);
+
+// Lists the engines that had some access to `before`, on either side, and lose it.
+void WriteLockouts(const EngineCatalog& catalog, const TableState& before, const TableState& after,
+                   google::protobuf::RepeatedPtrField<v1::EngineLockout>& out);
+
+}  // namespace deltapolicy
+
+#endif  // LIB_ENGINES_COMPATIBILITY_H_

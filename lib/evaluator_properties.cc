@@ -1,0 +1,131 @@
+// The RPCs about property keys and values.
+
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "lib/evaluator.h"
+#include "lib/features/registry.h"
+#include "lib/findings/report.h"
+#include "lib/policy/table_policy.h"
+#include "lib/properties/classify.h"
+#include "lib/properties/feature_keys.h"
+#include "lib/properties/keys.h"
+#include "lib/properties/registry.h"
+#include "lib/properties/session.h"
+#include "lib/properties/validate.h"
+#include "lib/properties/values.h"
+#include "lib/table/table_proto.h"
+
+namespace deltapolicy {
+
+absl::Status Evaluator::ClassifyKeys(const v1::ClassifyKeysRequest& request, v1::ClassifyKeysResponse& response) const {
+  Findings findings;
+  if (!CheckCount(request.keys_size(), "keys", limits_, findings)) return Refuse(std::move(findings));
+  response.mutable_classifications()->Reserve(request.keys_size());
+  for (const std::string& key : request.keys()) {
+    KeyClass found = ClassifyKey(key);
+    v1::KeyClassification& out = *response.add_classifications();
+    out.set_key(key);
+    out.set_is_table_protocol_property(IsProtocolKey(key));
+    out.set_normalized_key(std::move(found.normalized));
+    out.set_kind(static_cast<v1::KeyKind>(found.kind));
+    if (found.feature) out.set_feature(NameOf(*found.feature));
+    if (!found.likely_key.empty()) out.set_suggestion(std::move(found.likely_key));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Evaluator::GetFeatureKeys(const v1::GetFeatureKeysRequest& request, v1::GetFeatureKeysResponse& response) const {
+  Findings findings;
+  if (!CheckCount(request.features_size(), "features", limits_, findings)) return Refuse(std::move(findings));
+  for (const std::string& name : request.features()) {
+    v1::FeatureKeys& out = *response.add_keys();
+    out.set_feature(name);
+    out.set_property_key(absl::StrCat(keys::kFeaturePrefix, name));
+    out.set_default_property_key(absl::StrCat(keys::kSessionFeaturePrefix, name));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Evaluator::ComputeSupportedFeatures(const v1::ComputeSupportedFeaturesRequest& request,
+                                                 v1::ComputeSupportedFeaturesResponse& response) const {
+  Findings findings(limits_.max_findings);
+  if (!CheckCount(request.properties().size(), "properties", limits_, findings)) return Refuse(std::move(findings));
+  const FeatureSet features = CheckRequestedFeatures(Properties::Of(request.properties(), MayNameFeature), findings);
+  WriteFeatureSet(features, *response.mutable_features());
+  WriteFeatureSet(WithDependencies(features), *response.mutable_features_with_dependencies());
+  return ReportOrRefuse(std::move(findings), response);
+}
+
+absl::Status Evaluator::MergeSessionDefaults(const v1::MergeSessionDefaultsRequest& request,
+                                             v1::MergeSessionDefaultsResponse& response) const {
+  Findings findings(limits_.max_findings);
+  const TablePolicy policy(policy_->rules(), request.table_name(), request.table_location(), findings);
+  if (!CheckCount(request.properties().size(), "properties", limits_, findings)) return Refuse(std::move(findings));
+  const Session session = policy.SessionOver(ReadSettings(request.session_conf(), limits_, findings), findings);
+  policy.CheckIdentified(Severity::kWarning, findings);
+
+  const Properties table = Properties::Of(request.properties());
+  const bool ignore_protocol_defaults = request.has_ignore_protocol_defaults()
+                                            ? request.ignore_protocol_defaults()
+                                            : IgnoresProtocolDefaults(session, table, findings);
+  SessionDefaults defaults = ReadSessionDefaults(session, ignore_protocol_defaults, findings);
+  DropOverriddenDefaults(table, defaults, findings);
+  WarnOfMiscasedOverrides(table, defaults, findings);
+  *response.mutable_properties() = request.properties();
+  WriteProperties(defaults.values, *response.mutable_properties());
+  for (const auto& [key, session_key] : defaults.sources) {
+    (*response.mutable_session_sources())[key] = session_key;
+    if (const auto rule = session.RuleOf(session_key)) (*response.mutable_policy_sources())[key] = *rule;
+  }
+  return ReportOrRefuse(std::move(findings), response);
+}
+
+absl::Status Evaluator::ValidateProperties(const v1::ValidatePropertiesRequest& request,
+                                           v1::ValidatePropertiesResponse& response) const {
+  Findings findings(limits_.max_findings);
+  if (!CheckCount(request.properties().size(), "properties", limits_, findings)) return Refuse(std::move(findings));
+  const Session session(ReadSettings(request.session_conf(), limits_, findings), findings);
+  const Properties valid = ValidateConfiguration(Properties::Of(request.properties()), session, Severity::kWarning, findings);
+  if (!findings.has_errors()) WriteProperties(valid, *response.mutable_properties());
+  return ReportVerdict(std::move(findings), response);
+}
+
+// These two are members so that every RPC has one form.
+// NOLINTBEGIN(readability-convert-member-functions-to-static)
+absl::Status Evaluator::ListFeatures(const v1::ListFeaturesRequest& /*request*/, v1::ListFeaturesResponse& response) const {
+  for (const Feature feature : FeatureSet::All()) {
+    const FeatureInfo& info = InfoOf(feature);
+    v1::Feature& out = *response.add_features();
+    out.set_name(info.name);
+    out.set_reader_writer(info.reader_writer());
+    out.set_legacy(info.legacy());
+    out.set_min_reader_version(info.min_reader_version);
+    out.set_min_writer_version(info.min_writer_version);
+    WriteFeatureNames(info.required, *out.mutable_required_features());
+    out.set_removable(info.removable);
+    out.set_description(info.description);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Evaluator::ListProperties(const v1::ListPropertiesRequest& /*request*/, v1::ListPropertiesResponse& response) const {
+  for (const PropertyInfo& info : AllProperties()) {
+    v1::Property& out = *response.add_properties();
+    out.set_key(info.key);
+    out.set_type(static_cast<v1::PropertyType>(info.type));
+    if (info.default_value) out.set_default_value(*info.default_value);
+    for (std::string& value : AllowedValues(info)) out.add_allowed_values(std::move(value));
+    out.set_value_syntax(ValueSyntax(info));
+    if (info.settable) out.set_session_key(SessionKeyFor(info.key));
+    if (info.feature) out.set_feature(NameOf(*info.feature));
+    out.set_engine_assigned(info.engine_assigned);
+    out.set_settable(info.settable);
+    out.set_description(info.description);
+  }
+  return absl::OkStatus();
+}
+// NOLINTEND(readability-convert-member-functions-to-static)
+
+}  // namespace deltapolicy

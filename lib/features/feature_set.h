@@ -1,0 +1,68 @@
+#ifndef LIB_FEATURES_FEATURE_SET_H_
+#define LIB_FEATURES_FEATURE_SET_H_
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace deltapolicy {
+
+// In the order of their names.
+enum class Feature : uint8_t {
+#define FEATURE(enumerator, ...) enumerator,
+#include "lib/features/features.inc"
+#undef FEATURE
+};
+
+inline constexpr size_t kFeatureCount = std::initializer_list<Feature>{
+#define FEATURE(enumerator, ...) Feature::enumerator,
+#include "lib/features/features.inc"
+#undef FEATURE
+}.size();
+
+// A set of known features. It iterates in the order of their names.
+class FeatureSet {
+ public:
+  constexpr FeatureSet() = default;
+  constexpr FeatureSet(std::initializer_list<Feature> features) {
+    for (const Feature feature : features) Add(feature);
+  }
+  static constexpr FeatureSet All() { return FeatureSet((uint64_t{1} << kFeatureCount) - 1); }
+
+  constexpr void Add(Feature feature) { bits_ |= uint64_t{1} << static_cast<int>(feature); }
+  constexpr bool Has(Feature feature) const { return Contains({feature}); }
+  constexpr bool Contains(FeatureSet other) const { return (other - *this).empty(); }
+  constexpr bool empty() const { return bits_ == 0; }
+  constexpr int size() const { return std::popcount(bits_); }
+
+  constexpr FeatureSet operator|(FeatureSet other) const { return FeatureSet(bits_ | other.bits_); }
+  constexpr FeatureSet operator&(FeatureSet other) const { return FeatureSet(bits_ & other.bits_); }
+  constexpr FeatureSet operator-(FeatureSet other) const {
+    return FeatureSet(bits_ & ~other.bits_);
+  }
+  constexpr FeatureSet& operator|=(FeatureSet other) { return *this = *this | other; }
+  constexpr bool operator==(const FeatureSet&) const = default;
+
+  struct Iterator {
+    uint64_t rest;
+    constexpr Feature operator*() const { return static_cast<Feature>(std::countr_zero(rest)); }
+    constexpr Iterator& operator++() {
+      rest &= rest - 1;
+      return *this;
+    }
+    constexpr bool operator==(const Iterator&) const = default;
+  };
+  constexpr Iterator begin() const { return {bits_}; }
+  static constexpr Iterator end() { return {0}; }
+
+ private:
+  static_assert(kFeatureCount < 64);
+  constexpr explicit FeatureSet(uint64_t bits) : bits_(bits) {}
+
+  uint64_t bits_ = 0;
+};
+
+}  // namespace deltapolicy
+
+#endif  // LIB_FEATURES_FEATURE_SET_H_

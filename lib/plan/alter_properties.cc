@@ -1,0 +1,150 @@
+#include "lib/plan/alter_properties.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "lib/plan/coordination.h"
+#include "lib/plan/mapping.h"
+#include "lib/plan/transaction.h"
+#include "lib/properties/classify.h"
+#include "lib/properties/feature_keys.h"
+#include "lib/properties/keys.h"
+#include "lib/properties/validate.h"
+#include "lib/text/text.h"
+
+namespace deltapolicy {
+namespace {
+
+constexpr std::string_view kReservedKeys[] = {"external", "location", "owner", "provider"};
+
+void RefuseUnsettableKeys(const TableState& table, const Properties& properties, Findings& findings) {
+  for (const auto& [key, value] : properties) {
+    if (HasPrefixInAnyCase(key, keys::kConstraintPrefix)) {
+      findings.Error(Code::DELTA_ADD_CONSTRAINTS, key, "A constraint cannot be set as a property.",
+                     "Use ALTER TABLE ADD CONSTRAINT.");
+    } else if (key == kClusteringFeatureKey) {
+      findings.Error(Code::DELTA_ALTER_TABLE_SET_CLUSTERING_TABLE_FEATURE_NOT_ALLOWED, key,
+                     "Clustering cannot be asked for by a property.", "Use ALTER TABLE CLUSTER BY.");
+    } else if (key == keys::kClusteringColumns) {
+      findings.Error(Code::DELTA_CANNOT_MODIFY_TABLE_PROPERTY, key,
+                     "Clustering columns cannot be set as a property.", "Use ALTER TABLE CLUSTER BY.");
+    } else if ((key == keys::kRedirectReaderWriter && table.config.Has(keys::kRedirectWriterOnly)) ||
+               (key == keys::kRedirectWriterOnly && table.config.Has(keys::kRedirectReaderWriter))) {
+      findings.Error(Code::DELTA_TABLE_INVALID_SET_UNSET_REDIRECT, key,
+                     "The table already has the other kind of redirect.", "Unset that one first.");
+    }
+  }
+}
+
+// Spark adds the feature and backfills row ids in commits of their own, before it sets anything.
+void PrepareRowTracking(Planner& planner, const Properties& properties, TableState& table) {
+  if (!properties.Has(keys::kRowTracking) && !properties.Has(keys::kRowTrackingSuspended)) return;
+  const auto will_be_on = [&](std::string_view key) {
+    return (properties.Has(key) ? properties : table.config).IsOn(key);
+  };
+  if (will_be_on(keys::kRowTracking) && will_be_on(keys::kRowTrackingSuspended)) {
+    planner.findings.Error(Code::DELTA_ROW_TRACKING_ILLEGAL_PROPERTY_COMBINATION, keys::kRowTrackingSuspended,
+                           "Row tracking cannot be both enabled and suspended.", "Set one of the two to false.");
+  }
+  if (!properties.IsOn(keys::kRowTracking)) return;
+  if (!table.protocol.Supports(Feature::kRowTracking)) {
+    table.protocol = table.protocol.With({Feature::kRowTracking});
+  }
+  if (table.config.IsOn(keys::kRowTracking)) return;
+  planner.findings.Note(Code::DEPENDS_ON_DATA, keys::kRowTracking,
+                        "Spark first gives row ids to every file that lacks them.");
+}
+
+// Spark's command behind SET TBLPROPERTIES, whose keys are taken as they are.
+TableState Set(Planner& planner, TableState before, const Properties& properties) {
+  PrepareRowTracking(planner, properties, before);
+  if (properties.Find(keys::kColumnMappingMode) == "none" &&
+      planner.session.IsOn(Switch::kAllowColumnMappingRemoval)) {
+    before = Alter(planner, before, WithoutColumnMapping(planner, before, false));
+    if (properties.size() == 1) return before;
+  }
+  RefuseUnsettableKeys(before, properties, planner.findings);
+  CheckCoordinationOfSet(before, properties, planner.findings);
+  TableState table = before;
+  table.config.SetAll(properties);
+  if (properties.Has(keys::kComment)) table.config.Erase(keys::kComment);
+  return Alter(planner, before, std::move(table), Operation::kSetProperties);
+}
+
+void ReportAbsentKey(std::string_view key, bool must_exist, Findings& findings) {
+  const std::string normalized = NormalizeKey(key);
+  const bool protocol = IsProtocolKey(normalized);
+  const std::string likely = LikelyTableKey(key);
+  if (!must_exist && !protocol && (likely.empty() || likely == normalized)) return;
+  findings.Add(must_exist ? Severity::kError : Severity::kWarning, Code::DELTA_UNSET_NON_EXISTENT_PROPERTY, key,
+               protocol ? "This key shows the protocol, which UNSET does not change."
+                        : "The table does not have this key.",
+               protocol ? "Use ALTER TABLE DROP FEATURE." : DidYouMean(likely, "Leave it out."));
+}
+
+}  // namespace
+
+TableState PlanSetProperties(Planner& planner, const TableState& current, const Properties& properties) {
+  if (properties.empty()) {
+    planner.findings.Error(Code::INVALID_REQUEST, "properties", "There is nothing to set.", "Give a property.");
+  }
+  RefuseReservedKeys(properties, planner.findings);
+  planner.asked = ValidateConfiguration(properties, planner.session, Severity::kError, planner.findings);
+  return Set(planner, current, planner.asked);
+}
+
+TableState PlanUnsetProperties(Planner& planner, const TableState& current,
+                               std::span<const std::string_view> keys, bool must_exist) {
+  if (keys.empty()) {
+    planner.findings.Error(Code::INVALID_REQUEST, "keys", "There is nothing to unset.", "Give a key.");
+  }
+  TableState before = current;
+  if (std::ranges::count(keys, keys::kColumnMappingMode) > 0 &&
+      planner.session.IsOn(Switch::kAllowColumnMappingRemoval)) {
+    before = Alter(planner, before, WithoutColumnMapping(planner, before, true));
+    if (keys.size() == 1) return before;
+  }
+  Properties unset;
+  std::vector<Properties::Entry> entries;
+  for (const std::string_view key : keys) {
+    entries.push_back({unset.Keep(NormalizeKey(key)), {}});
+    if (!before.config.Has(entries.back().key)) ReportAbsentKey(key, must_exist, planner.findings);
+  }
+  unset.Assign(std::move(entries));
+  RefuseReservedKeys(unset, planner.findings);
+  CheckCoordinationOfUnset(before, unset, planner.findings);
+  TableState table = before;
+  table.config.EraseIf([&unset](std::string_view key) { return unset.Has(key); });
+  table = Alter(planner, before, std::move(table));
+  for (const auto& [key, value] : unset) {
+    if (!table.HasOrWillHave(key)) continue;
+    planner.findings.Warn(Code::RESULT_DIFFERS_FROM_REQUEST, key,
+                          "Spark puts this key back, because the table depends on it.", "Leave it out.");
+  }
+  return table;
+}
+
+TableState PlanAddFeature(Planner& planner, const TableState& current, std::string_view name) {
+  Properties properties;
+  properties.Set(properties.Keep(absl::StrCat(keys::kFeaturePrefix, name)), kSupportedStatus);
+  if (const auto feature = CheckFeatureRequest(name, name, kSupportedStatus, Severity::kError, planner.findings)) {
+    planner.operation_features.Add(*feature);
+    planner.operation = "ADD FEATURE";
+  }
+  return Set(planner, current, properties);
+}
+
+bool IsReservedKey(std::string_view key) { return std::ranges::count(kReservedKeys, key) > 0; }
+
+void RefuseReservedKeys(const Properties& properties, Findings& findings) {
+  for (const std::string_view key : kReservedKeys) {
+    if (!properties.Has(key)) continue;
+    findings.Error(Code::UNSUPPORTED_FEATURE, key, "Spark SQL reserves this key.",
+                   "Leave it out, or choose another name.");
+  }
+}
+
+}  // namespace deltapolicy

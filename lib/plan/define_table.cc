@@ -1,0 +1,147 @@
+#include "lib/plan/define_table.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "lib/plan/alter_properties.h"
+#include "lib/plan/coordination.h"
+#include "lib/plan/iceberg.h"
+#include "lib/plan/statistics.h"
+#include "lib/plan/transaction.h"
+#include "lib/properties/feature_keys.h"
+#include "lib/properties/keys.h"
+#include "lib/properties/validate.h"
+#include "lib/schema/column_finder.h"
+#include "lib/table/column_rules.h"
+
+namespace deltapolicy {
+namespace {
+
+using enum Severity;
+
+// Spark hands these to the catalog, and the log never sees them.
+constexpr std::string_view kCatalogKeys[] = {keys::kClusteringColumns, keys::kComment,
+                                             "is_managed_location", "option.path", "path"};
+
+// SQL resolves a partition column whatever its letter case.
+void SpellAsInSchema(TableState& table) {
+  std::optional<ColumnFinder> finder;
+  for (std::string_view& name : table.partition_columns) {
+    if (!finder && table.partition_columns.size() == 1 &&
+        std::ranges::count(table.schema->columns(), name, &Column::name) > 0) {
+      continue;
+    }
+    if (!finder) finder.emplace(*table.schema);
+    if (const Column* column = finder->Find(name)) name = column->name;
+  }
+}
+
+void CheckPartitioning(const TableState* replaced, const TableState& table, bool clustered, Findings& findings) {
+  if (table.partition_columns.empty()) return;
+  CheckPartitionColumns(table, findings);
+  const Schema& schema = *table.schema;
+  if (std::cmp_equal(std::ranges::count_if(schema.columns(), &Column::top_level), table.partition_columns.size())) {
+    findings.Error(Code::DELTA_CANNOT_USE_ALL_COLUMNS_FOR_PARTITION, "partition_columns",
+                   "Every column is a partition column.", "Leave at least one for the data files.");
+  }
+  if (schema.Has(kIdentity)) {
+    const absl::flat_hash_set<std::string_view> names(table.partition_columns.begin(), table.partition_columns.end());
+    for (const Column& column : schema.columns()) {
+      if (!column.top_level() || !column.Has(kIdentity) || !names.contains(column.name)) continue;
+      ReportColumn(schema, column, kError, Code::DELTA_IDENTITY_COLUMNS_PARTITION_NOT_SUPPORTED,
+                   "is both an identity and a partition column", "Partition by another column.", findings);
+    }
+  }
+  if (clustered) {
+    findings.Error(Code::DELTA_CLUSTER_BY_WITH_PARTITIONED_BY, "clustering_columns",
+                   "A table cannot be both clustered and partitioned.", "Choose one of the two.");
+  }
+  if (replaced != nullptr && replaced->protocol.Supports(Feature::kClustering)) {
+    findings.Error(Code::DELTA_CLUSTERING_REPLACE_TABLE_WITH_PARTITIONED_TABLE, "partition_columns",
+                   "A partitioned table cannot replace a clustered one.", "Drop the table, and create it anew.");
+  }
+}
+
+void CheckDefaults(const TableState& table, Findings& findings) {
+  const Schema& schema = *table.schema;
+  if (!schema.Has(kDefault | kExistsDefault)) return;
+  for (const Column& column : schema.columns()) {
+    if (!column.top_level() || !column.Has(kDefault)) continue;
+    if (!table.protocol.Supports(Feature::kAllowColumnDefaults)) {
+      ReportColumn(schema, column, kError, Code::WRONG_COLUMN_DEFAULTS_FOR_DELTA_FEATURE_NOT_ENABLED,
+                   "has a default, and the table does not allow them",
+                   "Set delta.feature.allowColumnDefaults to 'supported'.", findings);
+    } else if (column.type.kind == TypeKind::kGeospatial) {
+      ReportColumn(schema, column, kError, Code::INVALID_COLUMN_DEFAULT,
+                   "is geospatial, and cannot have a default", "Remove the default.", findings);
+    }
+  }
+}
+
+Properties ValidatedProperties(Planner& planner, Properties properties, bool clustered) {
+  RefuseReservedKeys(properties, planner.findings);
+  properties = ValidateConfiguration(properties, planner.session, kError, planner.findings);
+  properties.EraseIf([](std::string_view key) { return std::ranges::count(kCatalogKeys, key) > 0; });
+  planner.asked = properties;
+  if (properties.Has(kClusteringFeatureKey)) {
+    planner.findings.Error(Code::DELTA_CREATE_TABLE_SET_CLUSTERING_TABLE_FEATURE_NOT_ALLOWED,
+                           kClusteringFeatureKey, "Clustering cannot be asked for by a property.",
+                           "Use CLUSTER BY.");
+  }
+  if (clustered) {
+    properties.Set(kClusteringFeatureKey, kSupportedStatus);
+    planner.operation_features.Add(Feature::kClustering);
+    planner.operation = "CLUSTER BY";
+  }
+  return properties;
+}
+
+// Spark first checks the statement's properties against the table that it replaces, columns and
+// all, and without the session's defaults.
+Properties WithIcebergDependencies(Planner& planner, const TableState& before, Properties properties,
+                                   Operation operation) {
+  TableState old_columns = before;
+  old_columns.config = std::move(properties);
+  EnforceUniversalFormat(planner, before, old_columns, operation);
+  return std::move(old_columns.config);
+}
+
+}  // namespace
+
+TableState PlanDefinition(Planner& planner, const TableState* replaced, TableDefinition definition) {
+  const Operation operation = replaced != nullptr ? Operation::kReplace : Operation::kCreate;
+  const TableState before = replaced != nullptr ? *replaced : EmptyTable(planner.session);
+  const bool clustered = !definition.clustering_columns.empty();
+  CheckSchemaParses(*definition.schema, false, planner.findings);
+  if (!definition.schema->known()) {
+    planner.findings.Note(Code::CHECK_SKIPPED, "schema_string",
+                          "Without a schema, the features that columns need are not planned.");
+  } else if (replaced != nullptr && definition.schema->sound() && definition.schema->columns().empty()) {
+    planner.findings.Error(Code::DELTA_SCHEMA_NOT_PROVIDED, "schema_string", "REPLACE TABLE needs columns.",
+                           "Give the schema at least one field.");
+  }
+
+  Properties properties = ValidatedProperties(planner, std::move(definition.properties), clustered);
+  CheckCoordinationOfDefinition(planner, replaced, properties);
+  TableState table{
+      .protocol = before.protocol,
+      .config = WithIcebergDependencies(planner, before, std::move(properties), operation),
+      .schema = std::move(definition.schema),
+      .partition_columns = std::move(definition.partition_columns),
+  };
+  SpellAsInSchema(table);
+  CheckPartitioning(replaced, table, clustered, planner.findings);
+  // A rewrite of the schema must not take the names from under the partition columns.
+  for (std::string_view& name : table.partition_columns) name = table.config.Keep(std::string(name));
+
+  UpdateMetadata(planner, before, table, operation);
+  if (replaced != nullptr) KeepCoordinationOnReplace(before, table);
+  CheckClusteringColumns(table, definition.clustering_columns, planner.findings);
+  Commit(planner, before, table, operation);
+  CheckDefaults(table, planner.findings);
+  return table;
+}
+
+}  // namespace deltapolicy

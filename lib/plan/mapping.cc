@@ -1,0 +1,73 @@
+#include "lib/plan/mapping.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "lib/properties/keys.h"
+#include "lib/schema/rewrite.h"
+#include "lib/table/column_rules.h"
+#include "lib/table/mapping_rules.h"
+
+namespace deltapolicy {
+namespace {
+
+void CheckModeChange(Planner& planner, const TableState& before, const TableState& table) {
+  const std::string_view from = before.MappingMode();
+  const std::string_view to = table.MappingMode();
+  if (from == to || (from == "none" && to == "name")) return;
+  if (to != "none" || !planner.session.IsOn(Switch::kAllowColumnMappingRemoval)) {
+    planner.findings.Error(Code::DELTA_UNSUPPORTED_COLUMN_MAPPING_MODE_CHANGE, keys::kColumnMappingMode,
+                           absl::StrCat("ALTER cannot change the mode from ", from, " to ", to, "."),
+                           "Use REPLACE TABLE, or the mode 'name' on a table that has none.");
+  } else if (table.config.Has(keys::kMaxColumnId)) {
+    planner.findings.Warn(Code::MAPPING_DISABLED_WITHOUT_REWRITE, keys::kColumnMappingMode,
+                          "Spark rewrites the files only for this exact key and value. Spelled "
+                          "otherwise, mapping goes off and renamed columns read as null.",
+                          "Set 'delta.columnMapping.mode' = 'none'.");
+  }
+}
+
+void StripMappingMetadata(const Planner& planner, TableState& table) {
+  if (table.schema->Has(kMappingMetadata) && table.schema->sound()) {
+    SetSchema(planner, WithoutMetadata(*table.schema, kMappingMetadataKeys), table);
+  }
+}
+
+}  // namespace
+
+void UpdateColumnMapping(Planner& planner, const TableState& before, TableState& table, bool creating) {
+  if (!creating) CheckModeChange(planner, before, table);
+  if (!table.MapsColumns()) {
+    if (!before.schema->Has(kMappingMetadata)) StripMappingMetadata(planner, table);
+    return;
+  }
+  if (!before.MapsColumns() && before.schema->Has(kMappingMetadata)) {
+    planner.findings.Error(
+        Code::DELTA_ENABLING_COLUMN_MAPPING_DISALLOWED_WHEN_COLUMN_MAPPING_METADATA_ALREADY_EXISTS,
+        keys::kColumnMappingMode, "The schema still has ids or physical names from an earlier mapping.",
+        "Set the mode to 'none' first, which removes them.");
+  }
+  if (LacksColumnIds(table)) table.LeaveToEngine(keys::kMaxColumnId);
+}
+
+TableState WithoutColumnMapping(Planner& planner, const TableState& before, bool unset_mode) {
+  for (const Column& column : before.schema->columns()) {
+    if (!column.Has(kNeedsMapping)) continue;
+    ReportColumn(*before.schema, column, Severity::kError,
+                 Code::DELTA_INVALID_COLUMN_NAMES_WHEN_REMOVING_COLUMN_MAPPING,
+                 "has a name that needs column mapping", "Rename it first.", planner.findings);
+  }
+  TableState table = before;
+  StripMappingMetadata(planner, table);
+  table.Unset(keys::kMaxColumnId);
+  if (unset_mode) {
+    table.Unset(keys::kColumnMappingMode);
+  } else {
+    table.config.Set(keys::kColumnMappingMode, "none");
+  }
+  planner.findings.Note(Code::DEPENDS_ON_DATA, keys::kColumnMappingMode,
+                        "Spark rewrites every data file to remove column mapping.");
+  return table;
+}
+
+}  // namespace deltapolicy

@@ -1,0 +1,17 @@
+#ifndef LIB_PLAN_MAPPING_H_
+#define LIB_PLAN_MAPPING_H_
+
+#include "lib/plan/planner.h"
+#include "lib/table/table_state.h"
+
+namespace deltapolicy {
+
+// Checks a change of the column mapping mode, and leaves any new ids to the engine.
+void UpdateColumnMapping(Planner& planner, const TableState& before, TableState& table, bool creating);
+
+// The metadata of a table rewritten without column mapping, with the mode `none` or unset.
+TableState WithoutColumnMapping(Planner& planner, const TableState& before, bool unset_mode);
+
+}  // namespace deltapolicy
+
+#endif  // LIB_PLAN_MAPPING_H_

@@ -1,0 +1,184 @@
+#include "lib/plan/plan.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "lib/plan/alter_columns.h"
+#include "lib/plan/alter_properties.h"
+#include "lib/plan/define_table.h"
+#include "lib/plan/drop_feature.h"
+#include "lib/plan/explain.h"
+#include "lib/plan/planner.h"
+#include "lib/plan/protocol_upgrade.h"
+#include "lib/properties/classify.h"
+#include "lib/properties/keys.h"
+#include "lib/properties/validate.h"
+#include "lib/table/column_rules.h"
+#include "lib/table/protocol_rules.h"
+#include "lib/table/table_proto.h"
+#include "lib/text/text.h"
+
+namespace deltapolicy {
+namespace {
+
+using Request = v1::PlanTableChangeRequest;
+
+std::vector<std::string_view> ViewsOf(const StringList& list) { return {list.begin(), list.end()}; }
+
+void CheckRequestShape(const Request& request, Findings& findings) {
+  if (request.change_case() == Request::CHANGE_NOT_SET) {
+    findings.Error(Code::INVALID_REQUEST, "change", "There is no change to plan.",
+                   "Set one of create, replace, set_properties and the other statements.");
+  } else if (request.has_create() == request.has_current()) {
+    findings.Error(Code::INVALID_REQUEST, "current",
+                   request.has_create() ? "CREATE is for a table that does not exist yet."
+                                        : "This statement needs the table that it changes.",
+                   request.has_create() ? "Leave `current` unset, or use `replace`." : "Set `current`.");
+  }
+}
+
+// What keeps Spark from opening the table for any statement.
+void CheckSparkCanWrite(const TableState& table, const Session& session, Findings& findings) {
+  const TableProtocol& protocol = table.protocol;
+  Findings shape;
+  CheckProtocolShape(protocol, shape);
+  for (const Finding& finding : shape.all()) {
+    // Spark overlooks a misplaced feature, and unknown names have codes of their own below.
+    if (finding.code == Code::UNKNOWN_FEATURE || finding.code == Code::FEATURE_MISSPELLED) continue;
+    Finding copy = finding;
+    if (finding.code == Code::FEATURE_MISPLACED) copy.severity = Severity::kWarning;
+    findings.Add(std::move(copy));
+  }
+  for (const std::string& name : protocol.UnknownFeatures()) {
+    const bool for_readers = std::ranges::binary_search(protocol.unknown_reader_features, name);
+    findings.Error(for_readers ? Code::DELTA_UNSUPPORTED_FEATURES_FOR_READ : Code::DELTA_UNSUPPORTED_FEATURES_FOR_WRITE,
+                   name, absl::StrCat("Delta Spark does not support the table's feature ", Quote(name), "."),
+                   "Change the table with the engine that added it.");
+  }
+  CheckSchemaParses(*table.schema, false, findings);
+  if (!protocol.lists_writer_features()) return;
+  const FeatureUses uses(table);
+  const FeatureSet listed = protocol.writer_features;
+  ReportMissingFeatures(WithDependencies(listed | AutomaticFeatures(session, uses, listed)) - listed, listed, uses,
+                        findings);
+}
+
+std::optional<TableState> Define(Planner& planner, const TableState* replaced, const v1::TableDefinition& given) {
+  if (!CheckCount(given.properties().size(), "properties", planner.limits, planner.findings) ||
+      !CheckCount(given.partition_columns().size(), "partition_columns", planner.limits, planner.findings) ||
+      !CheckCount(given.clustering_columns().size(), "clustering_columns", planner.limits, planner.findings)) {
+    return std::nullopt;
+  }
+  std::shared_ptr<const Schema> schema = ReadSchema(given.schema_string(), planner.limits, planner.findings);
+  if (schema == nullptr) return std::nullopt;
+  return PlanDefinition(planner, replaced,
+                        {Properties::Of(given.properties()), std::move(schema), ViewsOf(given.partition_columns()),
+                         ViewsOf(given.clustering_columns())});
+}
+
+void WarnOfUnusedDefaults(const Session& session, Findings& findings) {
+  for (const auto& [key, value] : session.settings().WithPrefix(keys::kSessionPrefix)) {
+    if (session.RuleOf(key)) continue;
+    findings.Note(Code::SESSION_DEFAULT_IGNORED, key, "Only CREATE and REPLACE take session defaults.");
+  }
+}
+
+std::optional<TableState> Run(Planner& planner, const TableState& current, const Request& request) {
+  Findings& findings = planner.findings;
+  if (request.has_replace()) return Define(planner, &current, request.replace());
+  WarnOfUnusedDefaults(planner.session, findings);
+  if (!current.schema->known()) {
+    findings.Note(Code::CHECK_SKIPPED, "schema_string", "Without the table's schema, its columns are not checked.");
+  }
+  switch (request.change_case()) {
+    case Request::kSetProperties: {
+      const StringMap& properties = request.set_properties().properties();
+      if (!CheckCount(properties.size(), "properties", planner.limits, findings)) return std::nullopt;
+      return PlanSetProperties(planner, current, Properties::Of(properties));
+    }
+    case Request::kUnsetProperties: {
+      const v1::UnsetProperties& unset = request.unset_properties();
+      if (!CheckCount(unset.keys().size(), "keys", planner.limits, findings)) return std::nullopt;
+      return PlanUnsetProperties(planner, current, ViewsOf(unset.keys()), unset.must_exist());
+    }
+    case Request::kAddColumns: {
+      const auto added = ReadSchema(request.add_columns().schema_string(), planner.limits, findings);
+      if (added == nullptr) return std::nullopt;
+      return PlanAddColumns(planner, current, *added);
+    }
+    case Request::kAddConstraint:
+      return PlanAddConstraint(planner, current, request.add_constraint().name(), request.add_constraint().expression());
+    case Request::kAddFeature:
+      return PlanAddFeature(planner, current, request.add_feature().feature());
+    default:
+      return PlanDropFeature(planner, current, request.drop_feature().feature(), request.drop_feature().truncate_history());
+  }
+}
+
+// The property `comment` is the table's description.
+void WriteDescription(const Request& request, v1::Metadata& metadata) {
+  const StringMap& properties = request.has_create()    ? request.create().properties()
+                                : request.has_replace() ? request.replace().properties()
+                                                        : request.set_properties().properties();
+  if (const auto comment = properties.find(keys::kComment); comment != properties.end()) {
+    metadata.set_description(comment->second);
+  }
+  if (std::ranges::count(request.unset_properties().keys(), keys::kComment) > 0) metadata.clear_description();
+}
+
+void WriteTable(const Request& request, const Plan& plan, v1::Table& out) {
+  const bool defines = request.has_create() || request.has_replace();
+  v1::Metadata& metadata = *out.mutable_metadata();
+  if (defines) {
+    metadata.mutable_format()->set_provider("parquet");
+  } else {
+    metadata = request.current().metadata();
+    metadata.clear_configuration();
+    metadata.clear_partition_columns();
+  }
+  WriteDescription(request, metadata);
+  // Columns added to unknown ones are not the whole schema.
+  if (defines || (plan.before && plan.before->schema->known())) metadata.set_schema_string(plan.after.schema->json());
+  for (const std::string_view name : plan.after.partition_columns) metadata.add_partition_columns(name);
+  WriteProperties(plan.after.config, *metadata.mutable_configuration());
+  WriteProtocol(plan.after.protocol, *out.mutable_protocol());
+}
+
+// A value that came from the statement is checked already; this finds one that the table kept.
+void CheckKeptValues(const TableState& table, Findings& findings) {
+  Findings stored;
+  CheckStoredValues(table.config, stored);
+  for (const Finding& finding : stored.all()) {
+    if (finding.severity == Severity::kError) findings.Add(finding);
+  }
+}
+
+}  // namespace
+
+std::optional<Plan> PlanChange(const Request& request, const Session& session, const Limits& limits,
+                               Findings& findings, v1::PlanTableChangeResponse& response) {
+  CheckRequestShape(request, findings);
+  std::optional<TableState> before;
+  if (request.has_current()) before = ReadTable(request.current(), limits, findings);
+  if (before) CheckSparkCanWrite(*before, session, findings);
+  if (findings.has_errors()) return std::nullopt;
+
+  Planner planner{session, limits, findings};
+  std::optional<TableState> after = before ? Run(planner, *before, request) : Define(planner, nullptr, request.create());
+  if (after && before) CheckKeptValues(*after, findings);
+  if (!after || findings.has_errors()) return std::nullopt;
+
+  Plan plan{std::move(before), *std::move(after)};
+  WarnOfSurprises(planner, plan.before ? &*plan.before : nullptr, plan.after);
+  const FeatureSet had = plan.before ? plan.before->protocol.Supported() : FeatureSet();
+  const FeatureSet has = plan.after.protocol.Supported();
+  ExplainFeatures(planner, plan.after, has - had, *response.mutable_added_features());
+  WriteFeatureNames(had - has, *response.mutable_removed_features());
+  for (const std::string_view key : plan.after.engine_assigned_keys) response.add_engine_assigned_keys(key);
+  WriteTable(request, plan, *response.mutable_table());
+  return plan;
+}
+
+}  // namespace deltapolicy

@@ -1,0 +1,50 @@
+#ifndef LIB_PLAN_PLANNER_H_
+#define LIB_PLAN_PLANNER_H_
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "lib/features/feature_set.h"
+#include "lib/findings/findings.h"
+#include "lib/limits.h"
+#include "lib/properties/properties.h"
+#include "lib/properties/session.h"
+#include "lib/table/table_state.h"
+
+namespace deltapolicy {
+
+enum class Operation : uint8_t { kCreate, kReplace, kSetProperties, kOther };
+
+// What the steps of one plan share. The steps go on after an error where they can, so that every
+// fault is reported. The table that they return is then meaningless.
+struct Planner {
+  const Session& session;
+  const Limits& limits;
+  Findings& findings;
+
+  // The rest records where features came from.
+
+  // The statement's properties, under normalized keys.
+  Properties asked = {};
+  // For each table key that a session default gave, the session key.
+  Properties default_sources = {};
+  // Features that the statement itself adds, and its name.
+  FeatureSet operation_features = {};
+  std::string_view operation = {};
+  // Keys that Spark sets for the sake of another feature.
+  struct Induced {
+    std::string_view key;
+    Feature by;
+  };
+  std::vector<Induced> induced = {};
+};
+
+// Replaces the table's schema with one that a rewrite of it gave.
+inline void SetSchema(const Planner& planner, std::string_view json, TableState& table) {
+  table.schema = Schema::Parse(json, planner.limits.max_schema_depth);
+}
+
+}  // namespace deltapolicy
+
+#endif  // LIB_PLAN_PLANNER_H_

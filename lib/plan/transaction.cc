@@ -1,0 +1,182 @@
+#include "lib/plan/transaction.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "lib/plan/coordination.h"
+#include "lib/plan/iceberg.h"
+#include "lib/plan/mapping.h"
+#include "lib/plan/protocol_upgrade.h"
+#include "lib/plan/statistics.h"
+#include "lib/properties/classify.h"
+#include "lib/properties/feature_keys.h"
+#include "lib/properties/keys.h"
+#include "lib/schema/rewrite.h"
+#include "lib/table/column_rules.h"
+#include "lib/table/format_rules.h"
+
+namespace deltapolicy {
+namespace {
+
+using enum Severity;
+
+void ApplySessionDefaults(Planner& planner, TableState& table, Operation operation) {
+  if (planner.session.settings().empty()) return;
+  const bool ignore = IgnoresProtocolDefaults(planner.session, table.config, planner.findings);
+  SessionDefaults defaults = ReadSessionDefaults(planner.session, ignore, planner.findings);
+  if (operation == Operation::kReplace && DefaultsToCatalogManaged(planner.session)) {
+    defaults.values.Erase(FeatureKey(Feature::kCatalogManaged));
+  }
+  DropOverriddenDefaults(table.config, defaults, planner.findings);
+  for (const auto& [key, status] : defaults.values.WithPrefix(keys::kFeaturePrefix)) {
+    CheckFeatureRequest(defaults.sources.Find(key).value_or(key), key.substr(keys::kFeaturePrefix.size()),
+                        status, kError, planner.findings);
+  }
+  table.config.SetAll(defaults.values);
+  // The sources' keys are kept by the values.
+  planner.default_sources = std::move(defaults.values);
+  planner.default_sources.SetAll(defaults.sources);
+  planner.default_sources.EraseIf([&](std::string_view key) { return !defaults.sources.Has(key); });
+}
+
+// Spark accepts NOT NULL on the element of a field's own array, or the value of its own map.
+bool IsUnenforceable(const Schema& schema, const Column& column) {
+  if (!column.Has(kNotNull) || !column.in_collection) return false;
+  if (column.is_field) return true;
+  const Column& collection = schema.columns()[column.parent];
+  if (collection.is_field) return collection.in_collection;
+  if (collection.type.kind == TypeKind::kArray) return schema.columns()[collection.parent].is_field;
+  return column.type.kind == TypeKind::kStruct && schema.columns()[collection.parent].is_field;
+}
+
+void CheckNestedNotNull(Planner& planner, TableState& table) {
+  const Schema& schema = *table.schema;
+  if (!schema.Has(kNotNull) || !schema.Has(TypeKinds{TypeKind::kArray, TypeKind::kMap})) return;
+  for (const Column& column : schema.columns()) {
+    if (!IsUnenforceable(schema, column)) continue;
+    if (planner.session.IsOn(Switch::kAllowUnenforcedNotNull)) {
+      if (schema.sound()) SetSchema(planner, WithoutUnenforceableNotNull(schema), table);
+      return;
+    }
+    ReportColumn(schema, column, kError, Code::DELTA_NESTED_NOT_NULL_CONSTRAINT,
+                 "is NOT NULL inside an array or a map", "Make it nullable.", planner.findings);
+  }
+}
+
+// Spark strips these from a table whose protocol does not enforce them, rather than upgrade it.
+void DropUnenforcedExpressions(const Planner& planner, const TableProtocol& protocol, TableState& table) {
+  static constexpr std::string_view kGeneratedKeys[] = {"delta.generationExpression"};
+  static constexpr std::string_view kIdentityKeys[] = {
+      "delta.identity.allowExplicitInsert", "delta.identity.highWaterMark", "delta.identity.start",
+      "delta.identity.step"};
+  if (!table.schema->sound()) return;
+  if (table.schema->Has(kGenerated) && !protocol.Supports(Feature::kGeneratedColumns)) {
+    SetSchema(planner, WithoutMetadata(*table.schema, kGeneratedKeys), table);
+  }
+  if (table.schema->Has(kIdentity) && !protocol.Supports(Feature::kIdentityColumns)) {
+    SetSchema(planner, WithoutMetadata(*table.schema, kIdentityKeys), table);
+  }
+}
+
+void NameRowTrackingColumns(const TableState& before, TableState& table) {
+  for (const std::string_view key : keys::kRowTrackingColumnKeys) {
+    if (!table.protocol.Supports(Feature::kRowTracking)) {
+      table.Unset(key);
+    } else if (const std::optional<std::string_view> name = before.config.Find(key)) {
+      table.config.Set(key, *name);
+    } else {
+      table.LeaveToEngine(key);
+    }
+  }
+}
+
+void CheckGeospatialPreview(Planner& planner, const Schema& schema) {
+  if (!schema.Has(TypeKinds{TypeKind::kGeospatial}) || planner.session.IsOn(Switch::kGeospatialPreview)) {
+    return;
+  }
+  for (const Column& column : schema.columns()) {
+    if (column.type.kind != TypeKind::kGeospatial) continue;
+    ReportColumn(schema, column, kError, Code::DELTA_GEOSPATIAL_NOT_SUPPORTED,
+                 "has a geospatial type, which is in preview",
+                 absl::StrCat("Set ", InfoOf(Switch::kGeospatialPreview).key, " to true."),
+                 planner.findings);
+  }
+}
+
+// assertMetadata, without its rules on what the engine assigns.
+void CheckMetadata(Planner& planner, const TableState& table) {
+  CheckColumnDefinitions(table, planner.findings);
+  CheckUnmappedNames(table, kError, planner.findings);
+  CheckStorableTypes(*table.schema, kError, planner.findings);
+  CheckGeospatialPreview(planner, *table.schema);
+}
+
+void RecordWhenTimestampsBegan(const TableState& before, TableState& table, Operation operation) {
+  if (operation == Operation::kCreate || !table.config.IsOn(keys::kInCommitTimestamps)) return;
+  const bool kept = table.HasOrWillHave(keys::kInCommitTimestampsSinceTime) ||
+                    table.HasOrWillHave(keys::kInCommitTimestampsSinceVersion);
+  for (const std::string_view key :
+       {keys::kInCommitTimestampsSinceTime, keys::kInCommitTimestampsSinceVersion}) {
+    if (!before.config.IsOn(keys::kInCommitTimestamps)) {
+      table.LeaveToEngine(key);
+    } else if (const auto value = before.config.Find(key); value && !kept) {
+      table.config.Set(key, *value);
+      table.config.Set(keys::kInCommitTimestamps, before.config.Find(keys::kInCommitTimestamps).value_or("true"));
+    }
+  }
+}
+
+}  // namespace
+
+TableState EmptyTable(const Session& session) {
+  TableState table{.protocol = {1, 2}, .config = {}, .schema = Schema::Parse("", 0), .partition_columns = {}};
+  if (session.settings().empty()) return table;
+  // UpdateMetadata reports the defaults' faults.
+  Findings ignored(0);
+  table.config = ReadSessionDefaults(session, IgnoresProtocolDefaults(session, {}, ignored), ignored).values;
+  table.protocol = ProtocolOfNewTable(session, table);
+  return table;
+}
+
+void UpdateMetadata(Planner& planner, const TableState& before, TableState& table, Operation operation) {
+  const bool creating = operation == Operation::kCreate || operation == Operation::kReplace;
+  CheckStatisticsColumns(table, planner.findings);
+  if (creating) ApplySessionDefaults(planner, table, operation);
+  EnableAdaptiveMetadataDependencies(planner, before, table, creating);
+  if (operation == Operation::kCreate) EnableCatalogManagedExtras(planner, table);
+  UpdateColumnMapping(planner, before, table, creating);
+  if (table.schema != before.schema) CheckNestedNotNull(planner, table);
+  if (!creating) DropUnenforcedExpressions(planner, table.protocol, table);
+
+  const bool any_protocol =
+      operation == Operation::kCreate ||
+      (operation == Operation::kReplace && planner.session.IsOn(Switch::kAllowProtocolDowngradeOnReplace));
+  if (any_protocol) {
+    table.protocol = ProtocolOfNewTable(planner.session, table);
+  } else {
+    UpgradeAsRequested(planner, table, creating);
+    UpgradeForMetadata(planner, table);
+  }
+  table.config.EraseIf(IsProtocolKey);
+  NameRowTrackingColumns(before, table);
+  CheckChangeFeedNames(table,
+                       before.ChangeFeedIsOn() ? Code::RESERVED_CDC_COLUMNS_ON_WRITE
+                                               : Code::DELTA_TABLE_ALREADY_CONTAINS_CDC_COLUMNS,
+                       kError, planner.findings);
+}
+
+void Commit(Planner& planner, const TableState& before, TableState& table, Operation operation) {
+  CheckMetadata(planner, table);
+  EnableTimestampsForCoordination(planner, before, table, operation == Operation::kCreate);
+  UpgradeForMetadata(planner, table);
+  EnforceUniversalFormat(planner, before, table, operation);
+  RecordWhenTimestampsBegan(before, table, operation);
+}
+
+TableState Alter(Planner& planner, const TableState& before, TableState table, Operation operation) {
+  UpdateMetadata(planner, before, table, operation);
+  Commit(planner, before, table, operation);
+  return table;
+}
+
+}  // namespace deltapolicy

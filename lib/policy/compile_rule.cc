@@ -1,0 +1,211 @@
+#include "lib/policy/compile_rule.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "lib/features/registry.h"
+#include "lib/properties/classify.h"
+#include "lib/properties/keys.h"
+#include "lib/properties/session.h"
+#include "lib/properties/values.h"
+#include "lib/text/text.h"
+
+namespace deltapolicy {
+namespace {
+
+using StringList = google::protobuf::RepeatedPtrField<std::string>;
+
+constexpr size_t kMaxGlobBytes = 1024;
+
+template <typename Map>
+auto Sorted(const Map& map) {
+  return std::map<std::string, typename Map::mapped_type>(map.begin(), map.end());
+}
+
+class RuleCompiler {
+ public:
+  RuleCompiler(const std::string& path, const EngineCatalog& catalog, YamlReport& report)
+      : path_(path), catalog_(catalog), report_(report) {}
+
+  Rule Run(const v1::PolicyRule& given) {
+    rule_.name = given.name();
+    rule_.description = given.description();
+    rule_.enforced = given.mode() != v1::RULE_MODE_WARN;
+    if (Trim(given.name()).empty()) Fault("name", "a rule needs a name");
+    rule_.tables = Globs(given.tables(), "tables", TableId::OfName);
+    rule_.locations = Globs(given.locations(), "locations", TableId::OfLocation);
+    AddEngines(given.readers(), "readers", Side::kRead);
+    AddEngines(given.writers(), "writers", Side::kWrite);
+    AddFeatures(given);
+    for (const auto& [key, value] : Sorted(given.require_properties())) AddRequiredProperty(key, value);
+    for (int at = 0; at < given.require_keys_size(); ++at) {
+      if (auto key = StoredKey(given.require_keys(at), absl::StrCat("require_keys/", at))) rule_.required_keys.push_back(*std::move(key));
+    }
+    for (const auto& [key, bounds] : Sorted(given.bounds())) AddBounds(key, bounds);
+    for (const auto& [key, value] : Sorted(given.session_defaults())) AddSessionDefault(key, value);
+    for (const auto& [code, action] : Sorted(given.warnings())) AddWarningAction(code, action);
+    return std::move(rule_);
+  }
+
+ private:
+  void Fault(std::string_view field, std::string_view message, std::string_view hint = {}) {
+    report_.AddFault(absl::StrCat(path_, "/", field), absl::StrCat(message, hint.empty() ? "" : ". ", hint));
+  }
+
+  std::vector<std::string> Globs(const StringList& given, std::string_view field, std::string (*normalize)(std::string_view)) {
+    std::vector<std::string> globs;
+    for (int at = 0; at < given.size(); ++at) {
+      globs.push_back(normalize(given[at]));
+      const std::string& glob = globs.back();
+      if (glob.empty() || glob.size() > kMaxGlobBytes || glob.find_first_of("[]{}\\") != std::string::npos) {
+        Fault(absl::StrCat(field, "/", at), absl::StrCat(Quote(given[at]), " is not a glob"),
+              "A glob has 1 to 1024 characters, and only * and ? as wildcards.");
+      }
+    }
+    return globs;
+  }
+
+  void AddEngines(const StringList& ids, std::string_view field, Side side) {
+    for (int at = 0; at < ids.size(); ++at) {
+      const std::string place = absl::StrCat(field, "/", at);
+      const Engine* engine = catalog_.Find(ids[at]);
+      if (engine == nullptr) {
+        Fault(place, absl::StrCat("unknown engine ", Quote(ids[at])), catalog_.Suggest(ids[at]));
+      } else if (ids[at].find('@') == std::string::npos) {
+        Fault(place, absl::StrCat(Quote(ids[at]), " needs a version, so that an upgrade cannot loosen the rule"),
+              catalog_.Suggest(ids[at]));
+      } else if (std::max(engine->AtBest(Side::kRead), engine->AtBest(side)) != Access::kSupported) {
+        Fault(place, absl::StrCat("no table could satisfy this: ", engine->id(), " is not known to ",
+                                  side == Side::kRead ? "read" : "write to", " any table in full"));
+      } else {
+        rule_.engines.push_back({engine, side});
+      }
+    }
+  }
+
+  FeatureSet Features(const StringList& names, std::string_view field) {
+    FeatureSet features;
+    for (int at = 0; at < names.size(); ++at) {
+      if (const std::optional<Feature> feature = FindFeature(names[at])) {
+        features.Add(*feature);
+        continue;
+      }
+      const std::optional<Feature> likely = LikelyFeature(names[at]);
+      Fault(absl::StrCat(field, "/", at), absl::StrCat("unknown feature ", Quote(names[at])),
+            DidYouMean(likely ? NameOf(*likely) : ""));
+    }
+    return features;
+  }
+
+  void AddFeatures(const v1::PolicyRule& given) {
+    rule_.required_features = Features(given.require_features(), "require_features");
+    rule_.denied_features = Features(given.deny_features(), "deny_features");
+    rule_.denies_unknown_features = given.deny_unknown_features();
+    if (given.allow_features().empty()) {
+      if (!report_.Has(path_ + "/allow_features")) return;
+      Fault("allow_features", "an empty allow_features could mean no features or no limit",
+            "List the features, or leave the key out.");
+      return;
+    }
+    const FeatureSet allowed = Features(given.allow_features(), "allow_features");
+    if (const FeatureSet both = allowed & rule_.denied_features; !both.empty()) {
+      Fault("allow_features", absl::StrCat("the rule both allows and denies ", NamesOf(both)));
+    }
+    rule_.denied_features |= FeatureSet::All() - allowed;
+    rule_.denies_unknown_features = true;
+  }
+
+  // Spark's spelling of a key that a table can store. A `delta.*` key that Spark does not know may
+  // be another vendor's, unless it is a near miss of a known one.
+  std::optional<std::string> StoredKey(const std::string& key, std::string_view place) {
+    KeyClass found = ClassifyKey(key);
+    if (IsProtocolKey(found.normalized)) {
+      Fault(place, absl::StrCat(Quote(key), " shows the protocol, and is never stored"),
+            "Use require_features, deny_features, readers or writers.");
+    } else if (!found.likely_key.empty() || key.empty()) {
+      Fault(place, absl::StrCat("unknown property ", Quote(key)), DidYouMean(found.likely_key));
+    } else {
+      return std::move(found.normalized);
+    }
+    return std::nullopt;
+  }
+
+  bool CheckPropertyValue(const PropertyInfo& property, std::string_view value, std::string_view place) {
+    if (!FaultOf(property, value)) return true;
+    Fault(place, absl::StrCat(Quote(value), " is not a valid value of ", property.key),
+          absl::StrCat("Use ", ValueSyntax(property), "."));
+    return false;
+  }
+
+  void AddRequiredProperty(const std::string& given_key, const std::string& value) {
+    const std::string place = "require_properties/" + given_key;
+    const std::optional<std::string> key = StoredKey(given_key, place);
+    const PropertyInfo* property = FindProperty(given_key);
+    if (!key || (property != nullptr && !CheckPropertyValue(*property, value, place))) return;
+    if (!rule_.required_properties.emplace(*key, value).second) Fault(place, absl::StrCat(Quote(*key), " is given twice"));
+  }
+
+  void AddBounds(const std::string& given_key, const v1::Bounds& given) {
+    const std::string place = "bounds/" + given_key;
+    const std::optional<std::string> key = StoredKey(given_key, place);
+    if (!key) return;
+    const PropertyInfo* property = FindProperty(*key);
+    if (property == nullptr || (property->type != ValueType::kInteger && property->type != ValueType::kLong &&
+                                property->type != ValueType::kInterval)) {
+      Fault(place, absl::StrCat(Quote(*key), " is not one of Delta's numbers or intervals"));
+      return;
+    }
+    const auto limit = [&](const std::string& text, std::string_view end) -> std::optional<Rule::Limit> {
+      if (text.empty() || !CheckPropertyValue(*property, text, absl::StrCat(place, "/", end))) return std::nullopt;
+      return Rule::Limit{Magnitude(*property, text).value_or(0), text};
+    };
+    Rule::Bounds bounds{property, limit(given.min(), "min"), limit(given.max(), "max")};
+    if (given.min().empty() && given.max().empty()) Fault(place, "bounds need a min or a max");
+    if (!rule_.bounds.emplace(*key, std::move(bounds)).second) Fault(place, absl::StrCat(Quote(*key), " is given twice"));
+  }
+
+  void AddSessionDefault(const std::string& key, const std::string& value) {
+    const std::string place = "session_defaults/" + key;
+    Findings findings;
+    const Session session(Properties({{key, value}}), findings);
+    const SessionDefaults defaults = ReadSessionDefaults(session, false, findings);
+    for (const Finding& finding : findings.all()) {
+      if (finding.code == Code::VALUE_NOT_PORTABLE || finding.code == Code::DEPRECATED_FEATURE_STATUS) continue;
+      Fault(place, absl::StrCat(Quote(key), ": ", finding.message, " ", finding.suggestion));
+      return;
+    }
+    if (defaults.values.empty() && std::ranges::count(AllSwitches(), key, &SwitchInfo::key) == 0) {
+      Fault(place, absl::StrCat(Quote(key), " is no table default"), absl::StrCat("Those start with ", keys::kSessionPrefix));
+      return;
+    }
+    rule_.session_defaults.emplace(key, value);
+  }
+
+  void AddWarningAction(const std::string& name, v1::WarningAction action) {
+    const std::optional<Code> code = FindCode(name);
+    if (!code) {
+      const std::optional<Code> likely = NearestCode(name);
+      Fault("warnings/" + name, absl::StrCat("unknown finding code ", Quote(name)), DidYouMean(likely ? InfoOf(*likely).name : ""));
+    } else if (InfoOf(*code).basis == Basis::kPolicy) {
+      Fault("warnings/" + name, "a rule's own findings follow its mode, and cannot be changed by code");
+    } else {
+      (action == v1::WARNING_ACTION_ERROR ? rule_.escalated_warnings : rule_.silenced_warnings).push_back(*code);
+    }
+  }
+
+  const std::string& path_;
+  const EngineCatalog& catalog_;
+  YamlReport& report_;
+  Rule rule_;
+};
+
+}  // namespace
+
+Rule CompileRule(const v1::PolicyRule& given, const std::string& path, const EngineCatalog& catalog,
+                 YamlReport& report) {
+  return RuleCompiler(path, catalog, report).Run(given);
+}
+
+}  // namespace deltapolicy

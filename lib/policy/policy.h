@@ -1,0 +1,45 @@
+#ifndef LIB_POLICY_POLICY_H_
+#define LIB_POLICY_POLICY_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace deltapolicy {
+
+class EngineCatalog;
+class RuleSet;
+
+// An operator's rules and the engine profiles, checked and compiled. Immutable.
+class Policy {
+ public:
+  // No rules, and the built-in engine profiles.
+  static std::shared_ptr<const Policy> Default();
+
+  // Compiles the text of a policy file. INVALID_ARGUMENT lists every fault on a line of its own,
+  // as "<file_name>:<line>: <message>".
+  static absl::StatusOr<std::shared_ptr<const Policy>> Parse(std::string_view text,
+                                                             std::string_view file_name);
+
+  // "sha256:" and the text's hash in hex, or "none" for the default policy.
+  const std::string& digest() const { return digest_; }
+  int rule_count() const;
+
+  // For lib's own use.
+  const EngineCatalog& engines() const { return *engines_; }
+  const RuleSet& rules() const { return *rules_; }
+
+ private:
+  Policy(std::string digest, std::shared_ptr<const EngineCatalog> engines,
+         std::shared_ptr<const RuleSet> rules);
+
+  std::string digest_;
+  std::shared_ptr<const EngineCatalog> engines_;
+  std::shared_ptr<const RuleSet> rules_;
+};
+
+}  // namespace deltapolicy
+
+#endif  // LIB_POLICY_POLICY_H_

@@ -1,0 +1,83 @@
+#ifndef LIB_POLICY_RULE_H_
+#define LIB_POLICY_RULE_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/engines/engine.h"
+#include "lib/features/feature_set.h"
+#include "lib/findings/codes.h"
+#include "lib/properties/registry.h"
+
+namespace deltapolicy {
+
+// One rule of a policy file, checked and compiled.
+struct Rule {
+  struct Limit {
+    int64_t magnitude;
+    std::string text;
+  };
+  struct Bounds {
+    const PropertyInfo* property = nullptr;
+    std::optional<Limit> min, max;
+
+    bool Admit(std::string_view value) const;
+  };
+  struct EngineNeed {
+    // The policy's catalog owns it.
+    const Engine* engine;
+    Side side;
+  };
+
+  std::string name;
+  std::string description;
+  bool enforced = true;
+  // In the form that TableId has.
+  std::vector<std::string> tables, locations;
+
+  std::vector<EngineNeed> engines;
+  // By name, or by their absence from an allow-list.
+  FeatureSet denied_features;
+  bool denies_unknown_features = false;
+  FeatureSet required_features;
+  // These three have Spark's spelling of each key.
+  std::map<std::string, std::string> required_properties;
+  std::vector<std::string> required_keys;
+  std::map<std::string, Bounds> bounds;
+
+  std::map<std::string, std::string> session_defaults;
+  std::vector<Code> escalated_warnings, silenced_warnings;
+
+  bool scoped() const { return !tables.empty() || !locations.empty(); }
+  // The features that a table cannot have under this rule, for whatever reason.
+  FeatureSet Excluded() const;
+};
+
+// A table's name or location, in the form that globs are matched against.
+struct TableId {
+  // Lower case and without backticks, so that quoting a name does not escape a rule.
+  static std::string OfName(std::string_view name);
+  // Without slashes at the end.
+  static std::string OfLocation(std::string_view location);
+};
+
+// The rules of a policy. Immutable.
+class RuleSet {
+ public:
+  explicit RuleSet(std::vector<Rule> rules = {}) : rules_(std::move(rules)) {}
+
+  const std::vector<Rule>& all() const { return rules_; }
+  // In the file's order.
+  std::vector<const Rule*> Matching(std::string_view table_name, std::string_view table_location) const;
+
+ private:
+  std::vector<Rule> rules_;
+};
+
+}  // namespace deltapolicy
+
+#endif  // LIB_POLICY_RULE_H_

@@ -1,0 +1,45 @@
+#ifndef LIB_POLICY_TABLE_POLICY_H_
+#define LIB_POLICY_TABLE_POLICY_H_
+
+#include <string_view>
+#include <vector>
+
+#include "deltapolicy/v1/policy_service.pb.h"
+#include "lib/findings/findings.h"
+#include "lib/policy/rule.h"
+#include "lib/properties/session.h"
+#include "lib/table/table_state.h"
+
+namespace deltapolicy {
+
+// The rules that apply to one table. The rule set must outlive it, and the findings that it adds.
+class TablePolicy {
+ public:
+  // Reports a name or a location that is too long to match.
+  TablePolicy(const RuleSet& rules, std::string_view table_name, std::string_view table_location, Findings& findings);
+
+  // Reports, at most as `severity`, rules that could not be matched for want of a name or location.
+  void CheckIdentified(Severity severity, Findings& findings) const;
+
+  // The caller's settings over the enforced rules' session defaults.
+  Session SessionOver(Properties settings, Findings& findings) const;
+
+  // Reports each violation. One that `before` has too is a warning. `before` is null for a new
+  // table, and may be `after` itself.
+  void Check(const TableState* before, const TableState& after, Findings& findings) const;
+
+  // Turns warnings into errors, or off, as the enforced rules say. It comes last.
+  void ReviseWarnings(Findings& findings) const;
+
+  void WriteRequirements(v1::GetTableRequirementsResponse& out) const;
+
+ private:
+  const RuleSet& rules_;
+  bool has_name_;
+  bool has_location_;
+  std::vector<const Rule*> matching_;
+};
+
+}  // namespace deltapolicy
+
+#endif  // LIB_POLICY_TABLE_POLICY_H_

@@ -1,0 +1,103 @@
+#include "lib/policy/violations.h"
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/hash/hash.h"
+#include "absl/strings/str_cat.h"
+#include "lib/engines/compatibility.h"
+#include "lib/properties/feature_keys.h"
+#include "lib/properties/values.h"
+#include "lib/text/text.h"
+
+namespace deltapolicy {
+namespace {
+
+void Violate(const Rule& rule, Code code, std::string_view subject, std::string_view message, std::string suggestion,
+             size_t variant, Findings& findings) {
+  findings.Add({.code = code,
+                .severity = rule.enforced ? Severity::kError : Severity::kWarning,
+                .subject = std::string(subject),
+                .message = absl::StrCat("Rule ", Quote(rule.name), ": ", message, rule.description.empty() ? "" : " ",
+                                        rule.description),
+                .suggestion = std::move(suggestion),
+                .rule = rule.name,
+                .variant = variant});
+}
+
+void CheckFeatures(const Rule& rule, const TableProtocol& protocol, Findings& findings) {
+  const auto deny = [&](std::string_view name) {
+    Violate(rule, Code::POLICY_FEATURE_DENIED, name, absl::StrCat("the feature ", Quote(name), " is not allowed."),
+            "Leave out what adds it.", 0, findings);
+  };
+  for (const Feature feature : protocol.Supported() & rule.denied_features) deny(NameOf(feature));
+  if (rule.denies_unknown_features) {
+    for (const std::string& name : protocol.UnknownFeatures()) deny(name);
+  }
+  for (const Feature feature : rule.required_features - protocol.Supported()) {
+    Violate(rule, Code::POLICY_FEATURE_REQUIRED, NameOf(feature), absl::StrCat("the feature ", NameOf(feature), " is required."),
+            feature == Feature::kClustering ? "Use CLUSTER BY." : absl::StrCat("Set ", FeatureKey(feature), " to 'supported'."),
+            0, findings);
+  }
+}
+
+// Tells one wrong value from another, so that changing it is a new violation and respelling is not.
+size_t VariantOf(std::string_view key, std::optional<std::string_view> value) {
+  if (!value) return 0;
+  const PropertyInfo* property = FindProperty(key);
+  if (property == nullptr) return absl::HashOf(*value);
+  const std::optional<int64_t> magnitude = Magnitude(*property, *value);
+  return magnitude ? absl::HashOf(*magnitude) : absl::HashOf(Lowercase(*value));
+}
+
+void CheckProperties(const Rule& rule, const TableState& table, Findings& findings) {
+  for (const auto& [key, required] : rule.required_properties) {
+    std::optional<std::string_view> value = EffectiveValue(table.config, key);
+    const PropertyInfo* property = FindProperty(key);
+    if (!value && property != nullptr && property->type == ValueType::kBoolean) value = "false";
+    if (value && SameValue(key, *value, required)) continue;
+    Violate(rule, Code::POLICY_PROPERTY_REQUIRED, key, absl::StrCat(key, " must be ", Quote(required), "."),
+            absl::StrCat("Set ", key, " to ", Quote(required), "."), VariantOf(key, value), findings);
+  }
+  for (const std::string& key : rule.required_keys) {
+    if (table.HasOrWillHave(key)) continue;
+    Violate(rule, Code::POLICY_PROPERTY_REQUIRED, key, absl::StrCat(key, " must be set."), "Set it.", 0, findings);
+  }
+  for (const auto& [key, bounds] : rule.bounds) {
+    const std::optional<std::string_view> value = EffectiveValue(table.config, key);
+    if (!value || bounds.Admit(*value)) continue;
+    const std::string range = absl::StrCat(bounds.min ? "at least " + Quote(bounds.min->text) : "",
+                                           bounds.min && bounds.max ? " and " : "",
+                                           bounds.max ? "at most " + Quote(bounds.max->text) : "");
+    Violate(rule, Code::POLICY_PROPERTY_OUT_OF_BOUNDS, key,
+            absl::StrCat(key, " is ", Quote(*value), table.config.Has(key) ? "" : " by default", ", and must be ", range, "."),
+            absl::StrCat("Set it to ", range, "."), VariantOf(key, value), findings);
+  }
+}
+
+void CheckEngines(const Rule& rule, const TableDemands& demands, Findings& findings) {
+  for (const auto& [engine, side] : rule.engines) {
+    const Assessment assessment = engine->Assess(demands);
+    for (const Obstacle& obstacle : assessment.obstacles) {
+      if (obstacle.side > side) continue;
+      Violate(rule, side == Side::kRead ? Code::POLICY_READER_LOCKED_OUT : Code::POLICY_WRITER_LOCKED_OUT, engine->id(),
+              Describe(*engine, obstacle, demands.table),
+              absl::StrCat("Do without ", Clip(obstacle.subject, 120), ". Once a table has it: ", WayOut(*engine, obstacle, demands.table)),
+              absl::HashOf(obstacle.subject, obstacle.access), findings);
+    }
+  }
+}
+
+}  // namespace
+
+void CheckViolations(const std::vector<const Rule*>& rules, const TableState& table, Findings& findings) {
+  std::optional<TableDemands> demands;
+  for (const Rule* rule : rules) {
+    CheckFeatures(*rule, table.protocol, findings);
+    CheckProperties(*rule, table, findings);
+    if (!rule->engines.empty()) CheckEngines(*rule, demands ? *demands : demands.emplace(table), findings);
+  }
+}
+
+}  // namespace deltapolicy

@@ -1,0 +1,17 @@
+#ifndef LIB_POLICY_VIOLATIONS_H_
+#define LIB_POLICY_VIOLATIONS_H_
+
+#include <vector>
+
+#include "lib/findings/findings.h"
+#include "lib/policy/rule.h"
+#include "lib/table/table_state.h"
+
+namespace deltapolicy {
+
+// Reports each way in which one state of a table breaks these rules.
+void CheckViolations(const std::vector<const Rule*>& rules, const TableState& table, Findings& findings);
+
+}  // namespace deltapolicy
+
+#endif  // LIB_POLICY_VIOLATIONS_H_

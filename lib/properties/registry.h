@@ -1,0 +1,63 @@
+#ifndef LIB_PROPERTIES_REGISTRY_H_
+#define LIB_PROPERTIES_REGISTRY_H_
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "lib/features/feature_set.h"
+
+namespace deltapolicy {
+
+// Numbered as v1::PropertyType.
+enum class ValueType : uint8_t {
+  kBoolean = 1,
+  kInteger,
+  kLong,
+  kInterval,
+  kEnum,
+  kEnumList,
+  kColumnList,
+  kVersion,
+  kJsonMap,
+  kString,
+};
+
+struct PropertyInfo {
+  std::string_view key;
+  ValueType type;
+  std::optional<std::string_view> default_value;
+  std::string_view description;
+  // Any value but the default, `false` or `none` makes the table need this feature.
+  std::optional<Feature> feature = std::nullopt;
+  // For the enum types: the allowed values, separated by commas.
+  std::string_view choices = {};
+  // Spark reads a stored value outside `choices`, unless this lists what it can read.
+  std::string_view readable_choices = {};
+  bool case_sensitive = false;
+  int64_t min = std::numeric_limits<int64_t>::min();
+  int64_t max = std::numeric_limits<int64_t>::max();
+  bool engine_assigned = false;
+  bool settable = true;
+};
+
+// Every property that Delta Spark registers, sorted by key.
+std::span<const PropertyInfo> AllProperties();
+
+// Those of them that have a `feature`.
+std::span<const PropertyInfo* const> FeatureSwitches();
+
+// These ignore letter case, and return null for no match. A name is a key without "delta.".
+const PropertyInfo* FindProperty(std::string_view key);
+const PropertyInfo* FindPropertyNamed(std::string_view name);
+const PropertyInfo* LikelyPropertyNamed(std::string_view name);
+
+// The session key that gives new tables a default for a `delta.*` key.
+std::string SessionKeyFor(std::string_view key);
+
+}  // namespace deltapolicy
+
+#endif  // LIB_PROPERTIES_REGISTRY_H_

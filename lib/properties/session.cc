@@ -1,0 +1,162 @@
+#include "lib/properties/session.h"
+
+#include <utility>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "lib/properties/classify.h"
+#include "lib/properties/feature_keys.h"
+#include "lib/properties/keys.h"
+#include "lib/properties/registry.h"
+#include "lib/properties/scalars.h"
+#include "lib/properties/values.h"
+#include "lib/text/text.h"
+
+namespace deltapolicy {
+namespace {
+
+constexpr std::string_view kSessionIgnoreProtocolDefaults =
+    "spark.databricks.delta.properties.defaults.ignoreProtocolDefaults";
+
+// In the order of Switch.
+constexpr SwitchInfo kSwitches[] = {
+    {"spark.databricks.delta.allowArbitraryProperties.enabled", false, "Accepts unknown `delta.*` keys."},
+    {"spark.databricks.delta.columnMapping.allowRemoval", true, "Lets column mapping be switched off."},
+    {"spark.databricks.delta.replace.protocolDowngradeAllowed", false, "Gives a replaced table the protocol of a new one."},
+    {"spark.databricks.delta.constraints.allowUnenforcedNotNull.enabled", false, "Accepts NOT NULL inside arrays and maps."},
+    {"spark.databricks.delta.vacuum.enforceDeletedFileAndLogRetentionDurationCompatibility", true, "Demands that the log is kept at least as long as deleted files."},
+    {"spark.databricks.delta.tableFeatures.fastDropFeature.enabled", true, "Drops a feature at once, leaving `checkpointProtection`."},
+    {"spark.databricks.delta.geo.preview.enabled", false, "Accepts geospatial columns."},
+    {"spark.databricks.delta.uniform.iceberg.v3.enabled", true, "Accepts IcebergCompatV3."},
+    {"spark.databricks.delta.variantShredding.forceUsePreviewTableFeature", true, "Adds `variantShredding-preview` rather than the stable feature."},
+    {"spark.databricks.delta.variant.forceUsePreviewTableFeature", false, "Adds `variantType-preview` rather than the stable feature."},
+};
+
+// The registered property of a session key in exactly Spark's spelling.
+const PropertyInfo* PropertyOfSessionKey(std::string_view key) {
+  if (!key.starts_with(keys::kSessionPrefix)) return nullptr;
+  const std::string_view name = key.substr(keys::kSessionPrefix.size());
+  const PropertyInfo* property = FindPropertyNamed(name);
+  return property != nullptr && property->key.substr(keys::kDeltaPrefix.size()) == name ? property
+                                                                                        : nullptr;
+}
+
+void WarnIfMeantAsDefault(std::string_view key, Findings& findings) {
+  const std::string likely = LikelySessionKey(key);
+  if (likely.empty() && !HasPrefixInAnyCase(key, keys::kSessionPrefix)) return;
+  findings.Warn(Code::SESSION_KEY_HAS_NO_EFFECT, key,
+                "Delta Spark takes no table default from this key.",
+                DidYouMean(likely, "Use one of the session keys that ListProperties gives."));
+}
+
+}  // namespace
+
+std::span<const SwitchInfo> AllSwitches() { return kSwitches; }
+
+const SwitchInfo& InfoOf(Switch which) { return kSwitches[static_cast<size_t>(which)]; }
+
+bool MayConcernDelta(std::string_view session_key) {
+  return session_key.starts_with("spark.databricks.") ||
+         absl::StrContainsIgnoreCase(session_key, "delta");
+}
+
+Session::Session(Properties settings, Findings& findings, Properties below, Properties rules)
+    : settings_(std::move(settings)), rules_(std::move(rules)) {
+  if (!below.empty()) {
+    rules_.EraseIf([this](std::string_view key) { return settings_.Has(key); });
+    below.SetAll(settings_);
+    settings_ = std::move(below);
+  }
+  if (settings_.empty()) return;
+  for (size_t at = 0; at < std::size(kSwitches); ++at) {
+    const std::optional<std::string_view> text = settings_.Find(kSwitches[at].key);
+    if (!text) continue;
+    const std::optional<bool> value = ParseBoolean(Trim(*text));
+    if (!value) {
+      findings.Error(Code::INVALID_SESSION_SETTING, kSwitches[at].key,
+                     absl::StrCat(Quote(*text), " is not a boolean."), "Use true or false.");
+    } else if (*value != kSwitches[at].default_value) {
+      changed_ |= uint32_t{1} << at;
+    }
+  }
+}
+
+SessionDefaults ReadSessionDefaults(const Session& session, bool ignore_protocol_defaults,
+                                    Findings& findings) {
+  SessionDefaults defaults;
+  std::vector<Properties::Entry> values, sources;
+  values.reserve(session.settings().size());
+  sources.reserve(session.settings().size());
+  for (const auto& [key, value] : session.settings()) {
+    const PropertyInfo* property = PropertyOfSessionKey(key);
+    if (property == nullptr && !key.starts_with(keys::kSessionFeaturePrefix)) {
+      WarnIfMeantAsDefault(key, findings);
+      continue;
+    }
+    if (ignore_protocol_defaults && (property == nullptr || IsProtocolKey(property->key))) {
+      if (key == kSessionIgnoreProtocolDefaults) continue;
+      findings.Warn(Code::SESSION_DEFAULT_IGNORED, key, "Protocol defaults are being ignored.",
+                    "Set it on the table, or leave delta.ignoreProtocolDefaults off.");
+      continue;
+    }
+    std::string_view table_key;
+    if (property == nullptr) {
+      // Spark copies any feature default, and refuses a bad one only when it creates a table.
+      const std::string_view name = key.substr(keys::kSessionFeaturePrefix.size());
+      CheckFeatureRequest(key, name, value, Severity::kWarning, findings);
+      table_key = defaults.values.Keep(absl::StrCat(keys::kFeaturePrefix, name));
+    } else if (!property->settable) {
+      findings.Error(Code::DELTA_CANNOT_MODIFY_TABLE_PROPERTY, key,
+                     absl::StrCat("Only the engine sets ", property->key, "."), "Remove the setting.");
+      continue;
+    } else if (CheckValue(*property, key, value, Severity::kError, findings)) {
+      table_key = property->key;
+    } else {
+      continue;
+    }
+    values.push_back({table_key, value});
+    sources.push_back({table_key, key});
+  }
+  defaults.values.Assign(std::move(values));
+  defaults.sources.Assign(std::move(sources));
+  return defaults;
+}
+
+bool IgnoresProtocolDefaults(const Session& session, const Properties& table, Findings& findings) {
+  const std::optional<std::string_view> own = table.Find(keys::kIgnoreProtocolDefaults);
+  const auto value = own ? own : session.settings().Find(kSessionIgnoreProtocolDefaults);
+  if (!value) return false;
+  CheckValue(*FindProperty(keys::kIgnoreProtocolDefaults),
+             own ? keys::kIgnoreProtocolDefaults : kSessionIgnoreProtocolDefaults, *value,
+             Severity::kError, findings);
+  return ParseBoolean(*value).value_or(false);
+}
+
+void DropOverriddenDefaults(const Properties& table, SessionDefaults& defaults, Findings& findings) {
+  bool any = false;
+  for (const auto& [key, value] : defaults.values) {
+    const std::optional<std::string_view> own = table.Find(key);
+    any |= own.has_value();
+    if (!own || SameValue(key, *own, value)) continue;
+    findings.Warn(Code::SESSION_DEFAULT_OVERRIDDEN, defaults.sources.Find(key).value_or(key),
+                  absl::StrCat("The table's own ", Quote(key), " wins over this default."),
+                  "Remove the table's property to take the default.");
+  }
+  if (!any) return;
+  const auto overridden = [&table](std::string_view key) { return table.Has(key); };
+  defaults.sources.EraseIf(overridden);
+  defaults.values.EraseIf(overridden);
+}
+
+void WarnOfMiscasedOverrides(const Properties& table, const SessionDefaults& defaults, Findings& findings) {
+  if (defaults.values.empty()) return;
+  for (const auto& [key, value] : table) {
+    const PropertyInfo* property = FindProperty(key);
+    if (property == nullptr || !defaults.values.Has(property->key)) continue;
+    findings.Warn(Code::KEY_HAS_NO_EFFECT, key, "In this letter case, the key does not override the session's default.",
+                  DidYouMean(property->key));
+  }
+}
+
+}  // namespace deltapolicy

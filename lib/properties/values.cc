@@ -1,0 +1,278 @@
+#include "lib/properties/values.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "absl/hash/hash.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "lib/properties/column_list.h"
+#include "lib/properties/interval.h"
+#include "lib/properties/json_values.h"
+#include "lib/properties/keys.h"
+#include "lib/properties/scalars.h"
+#include "lib/text/text.h"
+#include "lib/text/unicode.h"
+
+namespace deltapolicy {
+namespace {
+
+using enum ValueType;
+using Fault = std::optional<ValueFault>;
+constexpr ValueFault kUnreadable{Code::INVALID_PROPERTY_VALUE, true};
+constexpr ValueFault kDisallowed{Code::INVALID_PROPERTY_VALUE, false};
+
+std::optional<std::string_view> FindChoice(std::string_view choices, std::string_view value,
+                                           bool case_sensitive) {
+  for (const std::string_view choice : absl::StrSplit(choices, ',')) {
+    if (case_sensitive ? choice == value : absl::EqualsIgnoreCase(choice, value)) return choice;
+  }
+  return std::nullopt;
+}
+
+Fault IntervalFault(std::string_view value) {
+  if (Trim(value).empty()) return ValueFault{Code::DELTA_INVALID_CALENDAR_INTERVAL_EMPTY, true};
+  const std::optional<Interval> interval = ParseInterval(value);
+  if (!interval) return ValueFault{Code::DELTA_INVALID_INTERVAL, true};
+  // Spark asserts that there are no months wherever it uses the value.
+  if (interval->months != 0) return kUnreadable;
+  return interval->TotalMicroseconds() < 0 ? Fault(kDisallowed) : std::nullopt;
+}
+
+Fault EnumFault(const PropertyInfo& property, std::string_view value) {
+  if (FindChoice(property.choices, value, property.case_sensitive)) return std::nullopt;
+  if (property.readable_choices.empty() ||
+      FindChoice(property.readable_choices, value, property.case_sensitive)) {
+    return kDisallowed;
+  }
+  if (property.key == keys::kIsolationLevel) {
+    return ValueFault{Code::DELTA_INVALID_ISOLATION_LEVEL, true};
+  }
+  return kUnreadable;
+}
+
+Fault EnumListFault(const PropertyInfo& property, std::string_view value) {
+  std::vector<std::string_view> seen;
+  for (const std::string_view item : SplitList(value)) {
+    if (!FindChoice(property.choices, item, true) || std::ranges::count(seen, item) > 0) {
+      return kDisallowed;
+    }
+    seen.push_back(item);
+  }
+  return std::nullopt;
+}
+
+// The Rust kernel reads "interval", a whole number and a unit in lower case, and nothing after.
+bool IsPortableInterval(std::string_view value) {
+  int words = 0;
+  for (const std::string_view word : absl::StrSplit(value, ' ', absl::SkipEmpty())) {
+    const bool fits = words == 0   ? word == "interval"
+                      : words == 1 ? ParseLong(word).has_value()
+                                   : std::ranges::all_of(word, absl::ascii_islower);
+    if (!fits || ++words > 3) return false;
+  }
+  return true;
+}
+
+// How to write a valid value for engines on the Rust kernel, if not as it is.
+std::optional<std::string> PortableSpelling(const PropertyInfo& property, std::string_view value) {
+  std::optional<std::string_view> choice;
+  switch (property.type) {
+    case kBoolean:
+      choice = ParseBoolean(value).value_or(false) ? "true" : "false";
+      break;
+    case kEnum:
+      choice = FindChoice(property.choices, value, false);
+      break;
+    case kInteger:
+    case kLong:
+      if (IsAscii(value)) return std::nullopt;
+      return absl::StrCat(ParseLong(value).value_or(0));
+    case kInterval:
+      if (IsPortableInterval(value)) return std::nullopt;
+      return PortableInterval(Magnitude(property, value).value_or(0));
+    default:
+      break;
+  }
+  return choice && *choice != value ? std::optional(std::string(*choice)) : std::nullopt;
+}
+
+std::string Mend(const PropertyInfo& property, std::string_view value) {
+  const std::string tidy = Lowercase(Trim(value));
+  if (!tidy.empty() && !FaultOf(property, tidy)) return absl::StrCat("Write ", Quote(tidy), ".");
+  return absl::StrCat("Use ", ValueSyntax(property), ".");
+}
+
+void WarnOfSurprises(const PropertyInfo& property, std::string_view subject, std::string_view value,
+                     Findings& findings) {
+  if (const std::optional<std::string> portable = PortableSpelling(property, value)) {
+    findings.Warn(Code::VALUE_NOT_PORTABLE, subject,
+                  absl::StrCat("Spark accepts ", Quote(value),
+                               ", but engines on the Rust kernel ignore or misread it."),
+                  absl::StrCat("Write '", *portable, "'."));
+  } else if (property.type == kColumnList) {
+    const std::optional<ColumnList> list = ParseColumnList(value);
+    if (!list || list->ignored.empty()) return;
+    findings.Warn(Code::VALUE_NOT_PORTABLE, subject,
+                  absl::StrCat("Spark ignores the list from ", Quote(list->ignored),
+                               " on, and engines on the Rust kernel ignore all of it."),
+                  "Separate columns with commas, and put backticks around unusual names.");
+  }
+}
+
+std::vector<std::string> SortedColumns(const ColumnList& list) {
+  std::vector<std::string> columns;
+  columns.reserve(list.paths.size());
+  for (const ColumnPath& path : list.paths) columns.push_back(Lowercase(absl::StrJoin(path, "\n")));
+  std::ranges::sort(columns);
+  return columns;
+}
+
+}  // namespace
+
+std::optional<ValueFault> FaultOf(const PropertyInfo& property, std::string_view value) {
+  switch (property.type) {
+    case kBoolean:
+      return ParseBoolean(value) ? std::nullopt : Fault(kUnreadable);
+    case kInteger:
+    case kLong: {
+      const std::optional<int64_t> number = Magnitude(property, value);
+      if (!number) return kUnreadable;
+      return *number < property.min || *number > property.max ? Fault(kDisallowed) : std::nullopt;
+    }
+    case kInterval:
+      return IntervalFault(value);
+    case kEnum:
+      return EnumFault(property, value);
+    case kEnumList:
+      return EnumListFault(property, value);
+    case kColumnList:
+      return ParseColumnList(value) ? std::nullopt : Fault(kDisallowed);
+    case kVersion:
+      return ParseMajorVersion(value).value_or(0) >= 1 ? std::nullopt : Fault(kDisallowed);
+    case kJsonMap:
+      return ParseJsonMap(value) ? std::nullopt : Fault(kUnreadable);
+    case kString:
+      break;
+  }
+  return std::nullopt;
+}
+
+bool CheckValue(const PropertyInfo& property, std::string_view subject, std::string_view value,
+                Severity severity, Findings& findings) {
+  const Fault fault = FaultOf(property, value);
+  if (!fault) {
+    WarnOfSurprises(property, subject, value, findings);
+    return true;
+  }
+  // A coordinator's settings may hold credentials.
+  const std::string shown = property.type == kJsonMap ? "This" : Quote(value);
+  findings.Add({.code = fault->code,
+                .severity = severity,
+                .subject = std::string(subject),
+                .message = absl::StrCat(shown, " is not a valid value of ", property.key, "."),
+                .suggestion = Mend(property, value),
+                .variant = absl::HashOf(value)});
+  return false;
+}
+
+std::string ValueSyntax(const PropertyInfo& property) {
+  switch (property.type) {
+    case kBoolean:
+      return "true or false";
+    case kInteger:
+      return absl::StrCat("a whole number from ", property.min, " to ",
+                          std::min<int64_t>(property.max, std::numeric_limits<int32_t>::max()));
+    case kLong:
+      return property.min == 0 ? "a 64-bit whole number, 0 or more" : "a 64-bit whole number";
+    case kInterval:
+      return "an interval such as 'interval 7 days', not negative and without months or years";
+    case kEnum:
+      return absl::StrJoin(AllowedValues(property), " or ");
+    case kEnumList:
+      return absl::StrCat("any of ", absl::StrJoin(AllowedValues(property), " and "),
+                          ", each once, separated by commas without spaces");
+    case kColumnList:
+      return "column names separated by commas, with backticks around unusual ones";
+    case kVersion:
+      return "a three-part version from 1.0.0, such as 2.12.0";
+    case kJsonMap:
+      return "a JSON object";
+    case kString:
+      break;
+  }
+  return "any text";
+}
+
+std::vector<std::string> AllowedValues(const PropertyInfo& property) {
+  if (property.type == kBoolean) return {"true", "false"};
+  std::vector<std::string> values = absl::StrSplit(property.choices, ',', absl::SkipEmpty());
+  if (property.max != std::numeric_limits<int64_t>::max()) {
+    for (int64_t n = property.min; n <= property.max; ++n) values.push_back(absl::StrCat(n));
+  }
+  return values;
+}
+
+bool SameValue(std::string_view key, std::string_view a, std::string_view b) {
+  if (a == b) return true;
+  const PropertyInfo* property = FindProperty(key);
+  if (property == nullptr) return false;
+  switch (property->type) {
+    case kBoolean:
+    case kEnum:
+      return !property->case_sensitive && absl::EqualsIgnoreCase(a, b);
+    case kEnumList: {
+      std::vector<std::string_view> left = SplitList(a), right = SplitList(b);
+      std::ranges::sort(left);
+      std::ranges::sort(right);
+      return left == right;
+    }
+    case kColumnList: {
+      const auto left = ParseColumnList(a), right = ParseColumnList(b);
+      return left && right && SortedColumns(*left) == SortedColumns(*right);
+    }
+    case kJsonMap: {
+      const auto left = ParseJsonMap(a);
+      return left && left == ParseJsonMap(b);
+    }
+    default: {
+      const std::optional<int64_t> left = Magnitude(*property, a);
+      return left && left == Magnitude(*property, b);
+    }
+  }
+}
+
+std::optional<int64_t> Magnitude(const PropertyInfo& property, std::string_view value) {
+  if (property.type == kInteger) return ParseInteger(value);
+  if (property.type == kLong) return ParseLong(value);
+  if (property.type != kInterval) return std::nullopt;
+  const std::optional<Interval> interval = ParseInterval(value);
+  if (!interval || interval->months != 0) return std::nullopt;
+  return interval->TotalMicroseconds();
+}
+
+std::optional<std::string_view> EffectiveValue(const Properties& config, std::string_view key) {
+  if (const auto value = config.Find(key)) return value;
+  if (key == keys::kChangeDataFeed) return EffectiveValue(config, keys::kChangeDataCapture);
+  const PropertyInfo* property = FindProperty(key);
+  return property != nullptr ? property->default_value : std::nullopt;
+}
+
+bool SwitchesOn(const PropertyInfo& property, std::string_view value) {
+  if (!property.feature) return false;
+  if (property.type == kBoolean) return ParseBoolean(value).value_or(false);
+  if (property.type != kEnum) return true;
+  const auto choice = FindChoice(property.choices, value, property.case_sensitive);
+  return choice && choice != property.default_value;
+}
+
+std::vector<std::string_view> SplitList(std::string_view value) {
+  std::vector<std::string_view> items = absl::StrSplit(value, ',');
+  while (!items.empty() && items.back().empty()) items.pop_back();
+  return items;
+}
+
+}  // namespace deltapolicy

@@ -1,0 +1,39 @@
+#ifndef LIB_SCHEMA_COLUMN_FINDER_H_
+#define LIB_SCHEMA_COLUMN_FINDER_H_
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "lib/findings/findings.h"
+#include "lib/properties/column_list.h"
+#include "lib/schema/schema.h"
+
+namespace deltapolicy {
+
+// Looks columns up by name, ignoring case, in constant time for each part of a path.
+class ColumnFinder {
+ public:
+  // The schema must outlive the finder.
+  explicit ColumnFinder(const Schema& schema);
+
+  // A child of `parent`, or a top-level column for null. Null if there is none.
+  const Column* Find(std::string_view name, const Column* parent = nullptr) const;
+
+  // Null, with the error that Spark gives, if the path leads nowhere.
+  const Column* Resolve(const ColumnPath& path, Findings& findings) const;
+
+  // "Did you mean" one of the first columns under `parent`, or else a general hint.
+  std::string Suggest(std::string_view name, const Column* parent = nullptr) const;
+
+ private:
+  const Schema& schema_;
+  absl::flat_hash_map<std::pair<int, std::string>, const Column*> by_parent_and_name_;
+};
+
+std::string PathText(const ColumnPath& path);
+
+}  // namespace deltapolicy
+
+#endif  // LIB_SCHEMA_COLUMN_FINDER_H_

@@ -1,0 +1,97 @@
+#include "lib/table/mapping_rules.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "lib/properties/keys.h"
+#include "lib/properties/scalars.h"
+#include "lib/table/column_rules.h"
+#include "lib/text/text.h"
+
+namespace deltapolicy {
+namespace {
+
+// The fields that have fewer nested ids than their arrays and maps have parts.
+std::vector<const Column*> FieldsLackingNestedIds(const Schema& schema) {
+  std::vector<const Column*> lacking;
+  if (!schema.Has(TypeKinds{TypeKind::kArray, TypeKind::kMap})) return lacking;
+  const std::vector<Column>& columns = schema.columns();
+  std::vector<int> owner(columns.size());
+  std::vector<int> shortfall(columns.size());
+  for (int at = 0; std::cmp_less(at, columns.size()); ++at) {
+    owner[at] = columns[at].is_field ? at : owner[columns[at].parent];
+    if (!columns[at].is_field) ++shortfall[owner[at]];
+  }
+  for (const Schema::NestedId& nested : schema.nested_ids()) --shortfall[nested.column];
+  for (size_t at = 0; at < columns.size(); ++at) {
+    if (shortfall[at] > 0) lacking.push_back(&columns[at]);
+  }
+  return lacking;
+}
+
+void CheckMaxColumnId(const TableState& table, int64_t highest_id, Findings& findings) {
+  const std::optional<std::string_view> recorded = table.config.Find(keys::kMaxColumnId);
+  if (recorded && ParseLong(*recorded).value_or(highest_id) >= highest_id) return;
+  findings.Add({.code = recorded ? Code::DELTA_COLUMN_MAPPING_MAX_COLUMN_ID_NOT_SET_CORRECTLY
+                                 : Code::DELTA_COLUMN_MAPPING_MAX_COLUMN_ID_NOT_SET,
+                .subject = std::string(keys::kMaxColumnId),
+                .message = absl::StrCat("The highest column id is ", highest_id,
+                                        ", and the table does not record it."),
+                .suggestion = absl::StrCat("Set it to ", highest_id, " or more."),
+                .variant = static_cast<size_t>(highest_id)});
+}
+
+}  // namespace
+
+void CheckColumnMapping(const TableState& table, Findings& findings) {
+  const Schema& schema = *table.schema;
+  if (!table.MapsColumns() || !schema.sound()) return;
+  const auto report = [&](const Column& column, std::string_view what) {
+    ReportColumn(schema, column, Severity::kError, Code::INVALID_COLUMN_MAPPING, what,
+                 "Give every field its own delta.columnMapping.id and physicalName.", findings);
+  };
+  absl::flat_hash_set<int64_t> ids(schema.columns().size());
+  absl::flat_hash_set<std::pair<int, std::string_view>> names(schema.columns().size());
+  int64_t highest_id = 0;
+  const auto check_id = [&](const Column& column, int64_t id) {
+    if (!std::in_range<int32_t>(id)) report(column, "has an id that does not fit 32 bits");
+    if (!ids.insert(id).second) report(column, absl::StrCat("shares the id ", id));
+    highest_id = std::max(highest_id, id);
+  };
+  for (const Column& column : schema.columns()) {
+    if (!column.is_field) continue;
+    if (column.id) {
+      check_id(column, *column.id);
+    } else {
+      report(column, "has no column id");
+    }
+    if (!column.physical_name) {
+      report(column, "has no physical name");
+    } else if (!names.emplace(column.parent, *column.physical_name).second) {
+      report(column, absl::StrCat("shares the physical name ", Quote(*column.physical_name)));
+    }
+  }
+  if (table.IcebergCompatVersion() >= 2) {
+    for (const Schema::NestedId& nested : schema.nested_ids()) {
+      check_id(schema.columns()[nested.column], nested.id);
+    }
+    for (const Column* column : FieldsLackingNestedIds(schema)) {
+      ReportColumn(schema, *column, Severity::kError, Code::DELTA_ICEBERG_COMPAT_VIOLATION,
+                   "lacks ids for the parts of its arrays and maps",
+                   "Record them in delta.columnMapping.nested.ids.", findings);
+    }
+  }
+  CheckMaxColumnId(table, highest_id, findings);
+}
+
+bool LacksColumnIds(const TableState& table) {
+  const auto lacks_id = [](const Column& column) { return column.is_field && !column.id; };
+  return !table.config.Has(keys::kMaxColumnId) ||
+         std::ranges::any_of(table.schema->columns(), lacks_id) ||
+         (table.IcebergCompatVersion() >= 2 && !FieldsLackingNestedIds(*table.schema).empty());
+}
+
+}  // namespace deltapolicy

@@ -1,0 +1,48 @@
+#include "lib/table/table_state.h"
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "lib/properties/keys.h"
+#include "lib/properties/values.h"
+
+namespace deltapolicy {
+
+std::string_view TableState::MappingMode() const {
+  const std::optional<std::string_view> mode = config.Find(keys::kColumnMappingMode);
+  if (mode && absl::EqualsIgnoreCase(*mode, "name")) return "name";
+  if (mode && absl::EqualsIgnoreCase(*mode, "id")) return "id";
+  return "none";
+}
+
+int TableState::IcebergCompatVersion() const {
+  if (config.IsOn(keys::kIcebergCompatV3)) return 3;
+  if (config.IsOn(keys::kIcebergCompatV2)) return 2;
+  return config.IsOn(keys::kIcebergCompatV1) ? 1 : 0;
+}
+
+bool TableState::HasUniForm(std::string_view format) const {
+  const std::optional<std::string_view> formats = config.Find(keys::kUniFormFormats);
+  return formats && std::ranges::count(SplitList(*formats), format) > 0;
+}
+
+bool TableState::ChangeFeedIsOn() const {
+  return config.IsOn(config.Has(keys::kChangeDataFeed) ? keys::kChangeDataFeed
+                                                       : keys::kChangeDataCapture);
+}
+
+bool TableState::HasOrWillHave(std::string_view key) const {
+  return config.Has(key) || std::ranges::count(engine_assigned_keys, key) > 0;
+}
+
+void TableState::LeaveToEngine(std::string_view key) {
+  Unset(key);
+  engine_assigned_keys.insert(std::ranges::lower_bound(engine_assigned_keys, key), key);
+}
+
+void TableState::Unset(std::string_view key) {
+  config.Erase(key);
+  std::erase(engine_assigned_keys, key);
+}
+
+}  // namespace deltapolicy

@@ -1,0 +1,14 @@
+#ifndef LIB_TEXT_ADDRESS_H_
+#define LIB_TEXT_ADDRESS_H_
+
+#include <string_view>
+
+namespace deltapolicy {
+
+// True for a gRPC address or target that stays on this machine: localhost, 127.0.0.0/8, [::1] or a
+// Unix socket. No name is resolved, so any other name counts as remote.
+bool IsLoopback(std::string_view address);
+
+}  // namespace deltapolicy
+
+#endif  // LIB_TEXT_ADDRESS_H_

@@ -1,0 +1,38 @@
+#include "lib/text/unicode.h"
+
+#include <utf8proc.h>
+
+namespace deltapolicy {
+
+CodePoint FirstCodePoint(std::string_view text) {
+  if (text.empty()) return {-1, 0};
+  if (static_cast<unsigned char>(text.front()) < 0x80) return {text.front(), 1};
+  utf8proc_int32_t value = 0;
+  const auto bytes = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                      static_cast<utf8proc_ssize_t>(text.size()), &value);
+  return bytes > 0 ? CodePoint{value, static_cast<size_t>(bytes)} : CodePoint{-1, 1};
+}
+
+bool IsAscii(std::string_view text) {
+  unsigned char seen = 0;
+  for (const char c : text) seen |= static_cast<unsigned char>(c);
+  return seen < 0x80;
+}
+
+std::optional<int> JavaDigit(int32_t code_point) {
+  if (code_point >= '0' && code_point <= '9') return code_point - '0';
+  const auto is_digit = [](int32_t c) { return utf8proc_category(c) == UTF8PROC_CATEGORY_ND; };
+  if (code_point < 0x80 || code_point > 0xFFFF || !is_digit(code_point)) return std::nullopt;
+  // Unicode keeps each script's digits in one run that starts at zero.
+  int value = 0;
+  while (is_digit(code_point - value - 1)) ++value;
+  return value;
+}
+
+bool IsLetter(int32_t code_point) {
+  if (code_point < 0) return false;
+  const utf8proc_category_t category = utf8proc_category(code_point);
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
+}
+
+}  // namespace deltapolicy

@@ -1,0 +1,28 @@
+#ifndef LIB_TEXT_UNICODE_H_
+#define LIB_TEXT_UNICODE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace deltapolicy {
+
+struct CodePoint {
+  // Negative for invalid UTF-8, which takes one byte, and at the end of the text.
+  int32_t value;
+  size_t bytes;
+};
+
+CodePoint FirstCodePoint(std::string_view text);
+
+bool IsAscii(std::string_view text);
+
+// Java's Character.digit(c, 10), which takes the decimal digits of any script in the basic plane.
+std::optional<int> JavaDigit(int32_t code_point);
+
+bool IsLetter(int32_t code_point);
+
+}  // namespace deltapolicy
+
+#endif  // LIB_TEXT_UNICODE_H_

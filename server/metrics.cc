@@ -1,0 +1,126 @@
+#include "server/metrics.h"
+
+#include <prometheus/counter.h>
+#include <prometheus/exposer.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+
+#include <array>
+#include <atomic>
+#include <exception>
+#include <optional>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "lib/findings/codes.h"
+#include "lib/version.h"
+
+namespace deltapolicy {
+namespace {
+
+using prometheus::Counter;
+using prometheus::Family;
+using prometheus::Gauge;
+using prometheus::Histogram;
+
+constexpr size_t kRpcCount = std::size(kRpcNames);
+constexpr size_t kStatusCount = 17;
+constexpr std::array<const char*, 4> kSeverityNames = {"", "error", "warning", "note"};
+
+// Looking a series up by its labels takes a lock and allocates, so each is looked up once.
+template <typename Metric, typename Create>
+Metric& Cached(std::atomic<Metric*>& slot, Create create) {
+  Metric* metric = slot.load(std::memory_order_acquire);
+  if (metric == nullptr) slot.store(metric = &create(), std::memory_order_release);
+  return *metric;
+}
+
+}  // namespace
+
+struct Metrics::Series {
+  Family<Counter>& Counters(const std::string& name, const std::string& help) const {
+    return prometheus::BuildCounter().Name("delta_policy_" + name).Help(help).Register(*registry);
+  }
+  Family<Gauge>& Gauges(const std::string& name, const std::string& help) const {
+    return prometheus::BuildGauge().Name("delta_policy_" + name).Help(help).Register(*registry);
+  }
+
+  std::shared_ptr<prometheus::Registry> registry = std::make_shared<prometheus::Registry>();
+  Family<Counter>& calls = Counters("calls_total", "Calls answered, by RPC and status.");
+  Family<Counter>& verdicts = Counters("verdicts_total", "Verdicts given, those in batches too.");
+  Family<Counter>& findings = Counters("findings_total", "Findings sent, by code and severity.");
+  Family<Counter>& reloads = Counters("reloads_total", "Reloads of the policy, the certificates and the tokens.");
+  Family<Gauge>& current = Gauges("last_reload_succeeded", "0 while the files are bad and the last good ones serve.");
+  Counter& dropped = Counters("decisions_dropped_total", "Lines that the decision log could not take.").Add({});
+  Family<Histogram>& durations = prometheus::BuildHistogram()
+                                     .Name("delta_policy_call_duration_seconds")
+                                     .Help("Time from a whole request to its response, by RPC.")
+                                     .Register(*registry);
+
+  std::array<std::array<std::atomic<Counter*>, kStatusCount>, kRpcCount> call_slots{};
+  std::array<std::array<std::atomic<Counter*>, 2>, kRpcCount> verdict_slots{};
+  std::array<std::atomic<Histogram*>, kRpcCount> duration_slots{};
+  std::vector<std::array<std::atomic<Counter*>, kSeverityNames.size()>> finding_slots{AllCodes().size()};
+  std::optional<prometheus::Exposer> exposer;
+};
+
+Metrics::Metrics() : series_(std::make_unique<Series>()) {
+  series_->Gauges("build_info", "The server's version, and the Delta version of its rules.")
+      .Add({{"version", std::string(kVersion)}, {"delta_version", std::string(kDeltaVersion)}})
+      .Set(1);
+}
+
+Metrics::~Metrics() = default;
+
+absl::StatusOr<int> Metrics::Expose(const std::string& address) {
+  try {
+    const std::string numeric = address.starts_with("localhost:") ? "127.0.0.1" + address.substr(address.find(':')) : address;
+    prometheus::Exposer& exposer = series_->exposer.emplace(numeric);
+    exposer.RegisterCollectable(series_->registry);
+    return exposer.GetListeningPorts().at(0);
+  } catch (const std::exception&) {
+    return absl::UnavailableError(absl::StrCat("cannot serve metrics on ", address, ": is the port in use?"));
+  }
+}
+
+void Metrics::CountCall(Rpc rpc, absl::StatusCode status, std::chrono::nanoseconds took) {
+  const auto at = static_cast<size_t>(rpc);
+  Cached(series_->call_slots[at][static_cast<size_t>(status) % kStatusCount], [&]() -> Counter& {
+    return series_->calls.Add({{"rpc", std::string(NameOf(rpc))}, {"status", absl::StatusCodeToString(status)}});
+  }).Increment();
+  Cached(series_->duration_slots[at], [&]() -> Histogram& {
+    return series_->durations.Add({{"rpc", std::string(NameOf(rpc))}},
+                                  Histogram::BucketBoundaries{1e-5, 2.5e-5, 1e-4, 2.5e-4, 1e-3, 2.5e-3, 0.01, 0.025, 0.1, 0.25, 1});
+  }).Observe(std::chrono::duration<double>(took).count());
+}
+
+void Metrics::CountVerdict(Rpc rpc, bool allowed) {
+  Cached(series_->verdict_slots[static_cast<size_t>(rpc)][allowed ? 1 : 0], [&]() -> Counter& {
+    return series_->verdicts.Add({{"rpc", std::string(NameOf(rpc))}, {"verdict", allowed ? "allowed" : "denied"}});
+  }).Increment();
+}
+
+void Metrics::CountFinding(std::string_view code, int severity) {
+  const std::optional<Code> known = FindCode(code);
+  if (!known) return;
+  const size_t level = static_cast<size_t>(severity) % kSeverityNames.size();
+  Cached(series_->finding_slots[static_cast<size_t>(*known)][level], [&]() -> Counter& {
+    return series_->findings.Add({{"code", std::string(code)}, {"severity", kSeverityNames[level]}});
+  }).Increment();
+}
+
+void Metrics::CountReload(const std::string& what, bool succeeded) {
+  series_->reloads.Add({{"files", what}, {"result", succeeded ? "ok" : "failed"}}).Increment();
+  series_->current.Add({{"files", what}}).Set(succeeded ? 1 : 0);
+}
+
+void Metrics::MarkLoaded(const std::string& what) {
+  // A counter that starts at zero lets an alert see its first increase.
+  for (const char* result : {"ok", "failed"}) series_->reloads.Add({{"files", what}, {"result", result}});
+  series_->current.Add({{"files", what}}).Set(1);
+}
+
+void Metrics::CountDroppedDecisions(size_t count) { series_->dropped.Increment(static_cast<double>(count)); }
+
+}  // namespace deltapolicy

@@ -1,0 +1,43 @@
+#ifndef SERVER_OPTIONS_H_
+#define SERVER_OPTIONS_H_
+
+#include <cstdint>
+#include <string>
+#include <variant>
+
+#include "lib/limits.h"
+
+namespace deltapolicy {
+
+// The server's flags. `--help` describes each.
+struct ServerOptions {
+  std::string listen = "127.0.0.1:50051";
+  std::string metrics_listen;
+  bool allow_plaintext = false;
+
+  std::string policy_file;
+  std::string certificate_file;
+  std::string key_file;
+  std::string client_ca_file;
+  std::string token_file;
+  double reload_interval_seconds = 1;
+
+  std::string decision_log_file;
+  double drain_delay_seconds = 0;
+  double drain_timeout_seconds = 10;
+
+  Limits limits;
+  int max_request_bytes = 16 << 20;
+  int max_concurrent_calls = 1024;
+  int64_t max_memory_mib = 1024;
+
+  // The memory is shared evenly between gRPC's buffers and the calls being evaluated.
+  int64_t HalfOfMemoryBytes() const { return max_memory_mib << 19; }
+};
+
+// The options, or else the code to exit with, once the help or the fault has been printed.
+std::variant<ServerOptions, int> ParseOptions(int argc, const char* const* argv);
+
+}  // namespace deltapolicy
+
+#endif  // SERVER_OPTIONS_H_

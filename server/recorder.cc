@@ -1,0 +1,83 @@
+#include "server/recorder.h"
+
+#include <grpcpp/security/auth_context.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+
+namespace deltapolicy {
+namespace {
+
+std::string CertificateName(const grpc::CallbackServerContext& context) {
+  const std::shared_ptr<const grpc::AuthContext> auth = context.auth_context();
+  if (auth == nullptr) return {};
+  const std::vector<grpc::string_ref> names = auth->GetPeerIdentity();
+  return names.empty() ? "" : std::string(names.front().begin(), names.front().end());
+}
+
+// A location may carry credentials, as in s3://key:secret@bucket/path?signature=...
+std::string WithoutCredentials(std::string_view location) {
+  location = location.substr(0, location.find('?'));
+  const size_t scheme_end = location.find("://");
+  if (scheme_end == std::string_view::npos) return std::string(location);
+  const size_t password = location.find(':', scheme_end + 1);
+  const size_t host = location.rfind('@');
+  if (host == std::string_view::npos || password > host || location.find('/', scheme_end + 3) < password) {
+    return std::string(location);
+  }
+  return absl::StrCat(location.substr(0, scheme_end + 3), location.substr(host + 1));
+}
+
+void AddOnce(std::string_view item, std::vector<std::string_view>& items) {
+  if (!item.empty() && std::ranges::count(items, item) == 0) items.push_back(item);
+}
+
+}  // namespace
+
+Recorder::Recorder(Metrics& metrics, DecisionLog* log, const grpc::CallbackServerContext& context,
+                   std::string_view token_name, std::string_view policy_digest)
+    : metrics_(metrics), log_(log), policy_digest_(policy_digest) {
+  if (log == nullptr) return;
+  caller_ = token_name.empty() ? CertificateName(context) : token_name;
+  peer_ = context.peer();
+}
+
+void Recorder::Answered(Rpc /*rpc*/, const v1::BatchRequest& request, const v1::BatchResponse& response) {
+  for (int at = 0; at < request.items_size(); ++at) {
+    const v1::BatchItem& item = request.items(at);
+    const v1::BatchResult& result = response.results(at);
+    const auto record = [&](Rpc rpc, const auto& asked, const auto& answer) {
+      result.has_failure() ? Refused(rpc, asked, result.failure().refusal()) : Answered(rpc, asked, answer);
+    };
+    switch (item.request_case()) {
+#define DELTA_POLICY_RECORD(Name, field)                \
+  case v1::BatchItem::k##Name:                          \
+    record(Rpc::k##Name, item.field(), result.field()); \
+    break;
+      DELTA_POLICY_FOR_EACH_BATCHABLE_RPC(DELTA_POLICY_RECORD)
+#undef DELTA_POLICY_RECORD
+      case v1::BatchItem::REQUEST_NOT_SET:
+        Refused(Rpc::kBatch, item, result.failure().refusal());
+    }
+  }
+}
+
+void Recorder::Count(const FindingList& findings) {
+  for (const v1::Finding& finding : findings) metrics_.CountFinding(finding.code(), finding.severity());
+}
+
+void Recorder::Log(Rpc rpc, Table table, std::string_view verdict, const FindingList& findings) {
+  if (log_ == nullptr) return;
+  const std::string location = WithoutCredentials(table.location);
+  Decision decision{absl::Now(), NameOf(rpc), table.name, location, caller_, peer_, verdict, {}, {}, policy_digest_};
+  for (const v1::Finding& finding : findings) {
+    AddOnce(finding.code(), decision.codes);
+    AddOnce(finding.rule(), decision.rules);
+  }
+  log_->Write(decision);
+}
+
+}  // namespace deltapolicy

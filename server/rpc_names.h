@@ -1,0 +1,27 @@
+#ifndef SERVER_RPC_NAMES_H_
+#define SERVER_RPC_NAMES_H_
+
+#include <cstdint>
+#include <string_view>
+
+#include "lib/rpcs.h"
+
+namespace deltapolicy {
+
+enum class Rpc : uint8_t {
+#define DELTA_POLICY_ENUMERATE(Name, field) k##Name,
+  DELTA_POLICY_FOR_EACH_RPC(DELTA_POLICY_ENUMERATE)
+#undef DELTA_POLICY_ENUMERATE
+};
+
+inline constexpr std::string_view kRpcNames[] = {
+#define DELTA_POLICY_NAME(Name, field) #Name,
+    DELTA_POLICY_FOR_EACH_RPC(DELTA_POLICY_NAME)
+#undef DELTA_POLICY_NAME
+};
+
+inline std::string_view NameOf(Rpc rpc) { return kRpcNames[static_cast<size_t>(rpc)]; }
+
+}  // namespace deltapolicy
+
+#endif  // SERVER_RPC_NAMES_H_

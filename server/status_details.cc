@@ -1,0 +1,60 @@
+#include "server/status_details.h"
+
+#include <utility>
+
+#include "google/rpc/error_details.pb.h"
+#include "google/rpc/status.pb.h"
+#include "lib/findings/refusal.h"
+#include "lib/findings/report.h"
+#include "lib/text/text.h"
+
+namespace deltapolicy {
+namespace {
+
+// Base64 adds a third, and the message travels twice, once percent-encoded.
+constexpr size_t kMaxRefusalBytes = 3800;
+
+grpc::Status WithDetails(grpc::StatusCode code, std::string_view reason, const std::string& message,
+                         const v1::Refusal* refusal) {
+  google::rpc::Status details;
+  details.set_code(code);
+  details.set_message(message);
+  google::rpc::ErrorInfo info;
+  info.set_reason(reason);
+  info.set_domain("deltapolicy.v1");
+  details.add_details()->PackFrom(info);
+  if (refusal != nullptr) details.add_details()->PackFrom(*refusal);
+  return {code, message, details.SerializeAsString()};
+}
+
+void Shrink(v1::Refusal& refusal) {
+  int kept = 0;
+  for (size_t bytes = 0; kept < refusal.findings_size(); ++kept) {
+    bytes += refusal.findings(kept).ByteSizeLong() + 3;
+    if (bytes > kMaxRefusalBytes && kept > 0) break;
+  }
+  refusal.set_omitted(refusal.omitted() + refusal.findings_size() - kept);
+  refusal.mutable_findings()->DeleteSubrange(kept, refusal.findings_size() - kept);
+}
+
+}  // namespace
+
+grpc::Status RefusalToGrpc(const absl::Status& status) {
+  v1::Refusal refusal = RefusalOf(status).value_or(v1::Refusal());
+  Shrink(refusal);
+  return WithDetails(static_cast<grpc::StatusCode>(status.raw_code()),
+                     refusal.findings().empty() ? "" : refusal.findings(0).code(), Printable(Clip(status.message(), 300)), &refusal);
+}
+
+absl::Status UnparsedRequestStatus() {
+  Findings findings;
+  findings.Error(Code::INVALID_REQUEST, "request", "The request is not a valid message, or has a string that is not UTF-8.",
+                 "Send a commit of doubtful encoding as commit_bytes.");
+  return Refuse(std::move(findings));
+}
+
+grpc::Status CallFailure(grpc::StatusCode code, std::string_view reason, const std::string& message) {
+  return WithDetails(code, reason, message, nullptr);
+}
+
+}  // namespace deltapolicy

@@ -1,0 +1,43 @@
+#ifndef SERVER_TLS_H_
+#define SERVER_TLS_H_
+
+#include <grpcpp/security/server_credentials.h>
+
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "server/current.h"
+
+namespace deltapolicy {
+
+// The server's certificate and its clients' roots, which can be replaced while it serves.
+// It must outlive the server.
+class TlsIdentity {
+ public:
+  struct Pem {
+    std::string certificate;
+    std::string key;
+    // Empty unless clients must show a certificate.
+    std::string client_roots;
+  };
+
+  explicit TlsIdentity(bool mutual) : mutual_(mutual) {}
+
+  // New connections use these. Files that do not parse or do not match change nothing.
+  absl::Status Replace(Pem pem);
+
+  // Call it after the first Replace().
+  std::shared_ptr<grpc::ServerCredentials> Credentials();
+
+ private:
+  friend struct TlsFetcher;
+
+  bool mutual_;
+  Current<Pem> wanted_;
+  Current<Pem> handed_over_;
+};
+
+}  // namespace deltapolicy
+
+#endif  // SERVER_TLS_H_
