@@ -1,0 +1,176 @@
+"""Drives Delta Spark: runs a statement, and tells how it was refused."""
+
+import contextlib
+import json
+import logging
+import pathlib
+import re
+import subprocess
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from py4j.protocol import Py4JJavaError
+from pyspark.errors.exceptions.captured import CapturedException
+
+from tests.interop import packages
+from tests.interop.differential import columns
+from tests.interop.differential.statements import Statement
+from tests.interop.spark import start_spark
+
+# On empty tables, Spark's time goes to compiling queries and to Hadoop's child processes.
+SETTINGS = {
+    "spark.delta.logStore.file.impl": "io.delta.storage.LocalLogStore",
+    "spark.hadoop.fs.file.impl": "QuickLocalFileSystem",
+    "spark.sql.streaming.checkpointFileManagerClass": (
+        "org.apache.spark.sql.execution.streaming.checkpointing"
+        ".FileSystemBasedCheckpointFileManager"
+    ),
+    "spark.sql.codegen.cache.maxEntries": "2000",
+    "spark.broadcast.compress": "false",
+    "spark.databricks.delta.delta.log.cacheSize": "4",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.artifact.isolation.enabled": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.geospatial.enabled": "true",
+    "spark.sql.maxPlanStringLength": "100",
+    "spark.sql.ui.explainMode": "simple",
+    "spark.sql.ui.retainedExecutions": "1",
+}
+
+
+@dataclass
+class Refused(Exception):
+    """The exception that Spark threw."""
+
+    exception: str
+    message: str
+
+    def codes(self) -> list[str]:
+        """Its error class without the subclass, when that is one of Delta's own."""
+        return re.findall(r"^\[((?:DELTA|WRONG_COLUMN)_\w+)", self.message)
+
+    def __str__(self) -> str:
+        return f"{self.exception}: {' '.join(self.message.split())[:300]}"
+
+
+def _literal(text: str) -> str:
+    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
+
+
+def _pairs(properties: Mapping[str, str]) -> str:
+    return ", ".join(f"{_literal(key)} = {_literal(value)}" for key, value in properties.items())
+
+
+def _columns(change: Mapping[str, Any]) -> str:
+    return columns.fields_sql(json.loads(change["schemaString"])["fields"])
+
+
+def _definition(change: Mapping[str, Any]) -> str:
+    clauses = {
+        "PARTITIONED BY": ", ".join(map(columns.quoted, change.get("partitionColumns", []))),
+        "CLUSTER BY": ", ".join(change.get("clusteringColumns", [])),
+        "TBLPROPERTIES": _pairs(change["properties"]),
+    }
+    given = "".join(f" {clause} ({items})" for clause, items in clauses.items() if items)
+    return f"({_columns(change)}) USING delta{given}"
+
+
+def _alteration(kind: str, change: Mapping[str, Any]) -> str:
+    match kind:
+        case "setProperties":
+            return f"SET TBLPROPERTIES ({_pairs(change['properties'])})"
+        case "unsetProperties":
+            return f"UNSET TBLPROPERTIES ({', '.join(map(_literal, change['keys']))})"
+        case "addColumns":
+            return f"ADD COLUMNS ({_columns(change)})"
+        case "addConstraint":
+            return f"ADD CONSTRAINT {columns.quoted(change['name'])} CHECK ({change['expression']})"
+        case "dropFeature":
+            truncate = " TRUNCATE HISTORY" if change["truncateHistory"] else ""
+            return f"DROP FEATURE {_literal(change['feature'])}{truncate}"
+    raise ValueError(f"no SQL for {kind}")
+
+
+def _compile_file_system(classes: pathlib.Path) -> pathlib.Path:
+    source = pathlib.Path(__file__).with_name("QuickLocalFileSystem.java")
+    class_path = ":".join(map(str, packages.jars(packages.DELTA_SPARK)))
+    subprocess.run(["javac", "-proc:none", "-cp", class_path, "-d", classes, source], check=True)
+    return classes
+
+
+class DeltaSpark:
+    def __init__(self, scratch: pathlib.Path) -> None:
+        self.warehouse = scratch / "warehouse"
+        classes = _compile_file_system(scratch / "classes")
+        self._spark = start_spark(self.warehouse, extra_jars=[classes], settings=SETTINGS)
+        # PySpark would print each refusal that has a place in the SQL text.
+        logging.disable(logging.ERROR)
+        self.session: Any = self._spark._jsparkSession
+        self.jvm: Any = self._spark._jvm
+        self._delta = self.jvm.org.apache.spark.sql.delta
+        self._tables = self.jvm.io.delta.tables.DeltaTable
+        self._mapper = self._delta.util.JsonUtils.mapper()
+        self._conf = self.session.conf()
+        # Delta prints advice on standard output, which is kept for cases.
+        scala_console = getattr(getattr(self.jvm.scala, "Console$"), "MODULE$")
+        scala_console.setOutDirect(self.jvm.System.err)
+
+    def close(self) -> None:
+        self._spark.stop()
+
+    def to_python(self, scala_value: Any) -> Any:
+        return json.loads(self._mapper.writeValueAsString(scala_value))
+
+    @contextlib.contextmanager
+    def attempt(self, session_conf: Mapping[str, str]) -> Iterator[None]:
+        """Applies the settings for a block, and raises what the JVM throws in it as Refused."""
+        try:
+            for key, value in session_conf.items():
+                self._conf.set(key, value)
+            yield
+        except (CapturedException, Py4JJavaError) as error:
+            thrown: Any = getattr(error, "java_exception", None) or vars(error)["_origin"]
+            message = thrown.getMessage() or ""
+            if message.startswith("[INTERNAL_ERROR]") and thrown.getCause():
+                message = f"[INTERNAL_ERROR] {thrown.getCause().toString()}"
+            raise Refused(thrown.getClass().getSimpleName(), message) from None
+        finally:
+            for key in session_conf:
+                self._conf.unset(key)
+
+    def run(self, table: str, statement: Statement) -> None:
+        kind, change = statement.kind, statement.change
+        with self.attempt(statement.session_conf):
+            if statement.by_builder:
+                self._build(table, kind, change)
+            elif kind == "addFeature":
+                self._tables.forName(self.session, table).addFeatureSupport(change["feature"])
+            elif kind in ("create", "replace"):
+                self.session.sql(f"{kind} TABLE {table} {_definition(change)}")
+            else:
+                self.session.sql(f"ALTER TABLE {table} {_alteration(kind, change)}")
+
+    def _build(self, table: str, kind: str, change: Mapping[str, Any]) -> None:
+        schema = self.jvm.org.apache.spark.sql.types.DataType.fromJson(change["schemaString"])
+        builder = getattr(self._tables, kind)(self.session).tableName(table).addColumns(schema)
+        for key, value in change["properties"].items():
+            builder.property(key, value)
+        if names := change.get("partitionColumns"):
+            builder.partitionedBy(self.jvm.PythonUtils.toSeq(list(map(columns.quoted, names))))
+        if names := change.get("clusteringColumns"):
+            builder.clusterBy(self.jvm.PythonUtils.toSeq(names))
+        builder.execute()
+
+    def properties(self, table: str) -> dict[str, str]:
+        """Snapshot.getProperties of the table's newest version."""
+        with self.attempt({}):
+            log = self._delta.DeltaLog.forTable(self.session, str(self.warehouse / table))
+            return self.to_python(log.unsafeVolatileSnapshot().getProperties())
+
+    def forget_tables(self) -> None:
+        """Makes Spark read each log from disk again."""
+        self._delta.DeltaLog.clearCache()
+        self.session.sessionState().catalog().invalidateAllCachedTables()

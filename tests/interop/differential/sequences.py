@@ -1,0 +1,113 @@
+"""Runs random sequences of statements in Delta Spark, and gives its answers as cases."""
+
+import dataclasses
+import itertools
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from tests.interop.differential import deliberate, vocabulary
+from tests.interop.differential.delta_spark import DeltaSpark, Refused
+from tests.interop.differential.statements import Statement, next_statement
+from tests.interop.differential.table_log import Table, TableLog
+from tests.support.cases import ENGINE_ASSIGNED_KEYS, Case
+
+LONGEST_SEQUENCE = 14
+# A table that refuses this many statements in a row is probably stuck.
+MOST_REFUSALS = 4
+
+
+def _protocol(table: Table) -> dict[str, Any]:
+    return {"readerFeatures": [], "writerFeatures": [], **table["protocol"]}
+
+
+def _current(table: Table | None) -> dict[str, Table]:
+    return {"current": table} if table else {}
+
+
+def _allowed(before: Table | None, after: Table) -> dict[str, Any]:
+    old = before["metaData"]["configuration"] if before else {}
+    new = after["metaData"]["configuration"]
+    table = {"protocol": _protocol(after), "metaData": {"configuration": new}}
+    return {
+        "response": {"verdict": "VERDICT_ALLOWED", "table": table},
+        "assigns": sorted(ENGINE_ASSIGNED_KEYS & (new.keys() - old.keys())),
+    }
+
+
+def _commit_cases(log: TableLog) -> Iterator[Case]:
+    for before, commit, after in log.new_commits():
+        response = {"verdict": "VERDICT_ALLOWED", "table": {"protocol": _protocol(after)}}
+        request = {**_current(before), "commitJson": commit}
+        yield {"rpc": "ValidateCommit", "request": request, "expect": {"response": response}}
+
+
+def _attempt(spark: DeltaSpark, name: str, statement: Statement) -> Refused | None:
+    try:
+        spark.run(name, statement)
+    except Refused as refusal:
+        return refusal
+    return None
+
+
+def _finish_drop(spark: DeltaSpark, name: str, log: TableLog, drop: Statement) -> Refused | None:
+    """Does what Spark asks for: lets the retention period pass, and truncates the history."""
+    log.age()
+    spark.forget_tables()
+    change = drop.change | {"truncateHistory": True}
+    return _attempt(spark, name, dataclasses.replace(drop, change=change))
+
+
+def _statement_cases(
+    spark: DeltaSpark, name: str, log: TableLog, statement: Statement
+) -> list[Case]:
+    """The statement's plan, and then a case for each commit that it made."""
+    before = log.table
+    request = {**_current(before), statement.kind: statement.change}
+    if statement.session_conf:
+        request["sessionConf"] = statement.session_conf
+    plan: Case = {"rpc": "PlanTableChange", "request": request}
+    refusal = _attempt(spark, name, statement)
+    commits = list(_commit_cases(log))
+    if refusal and deliberate.RETENTION_WAIT.search(refusal.message):
+        refusal = _finish_drop(spark, name, log, statement)
+        commits += _commit_cases(log)
+        plan["note"] = deliberate.AFTER_THE_WAIT
+    if refusal:
+        plan["expect"] = {"response": {"verdict": "VERDICT_DENIED"}, "errors": refusal.codes()}
+        plan["note"] = str(refusal)
+    else:
+        assert log.table, f"{statement} left no log"
+        plan["expect"] = _allowed(before, log.table)
+    return [plan, *commits]
+
+
+def _describe_case(spark: DeltaSpark, name: str, table: Table) -> Case:
+    expect = {"response": {"properties": spark.properties(name)}}
+    return {"rpc": "DescribeTable", "request": {"table": table}, "expect": expect}
+
+
+def _sequence(spark: DeltaSpark, rng: Random, name: str) -> Iterator[list[Case]]:
+    log = TableLog(spark.warehouse / name)
+    switches = vocabulary.switches(rng)
+    refusals = 0
+    for _ in range(rng.randint(3, LONGEST_SEQUENCE)):
+        statement = next_statement(rng, log.table)
+        statement.session_conf |= switches
+        cases = _statement_cases(spark, name, log, statement)
+        refused = "errors" in cases[0]["expect"]
+        if log.table and not refused:
+            cases.append(_describe_case(spark, name, log.table))
+        yield cases
+        refusals = refusals + 1 if refused else 0
+        if refusals == MOST_REFUSALS or (refused and statement.kind == "create"):
+            return
+
+
+def statement_cases(spark: DeltaSpark, seed: int, count: int) -> Iterator[Case]:
+    """The cases of `count` statements."""
+    sequences = (_sequence(spark, Random(f"{seed}-{n}"), f"t{n}") for n in itertools.count())
+    statements = itertools.islice(itertools.chain.from_iterable(sequences), count)
+    for number, cases in enumerate(statements):
+        for part, case in enumerate(cases):
+            yield {"id": f"statement-{seed}-{number}" + (f".{part}" if part else ""), **case}
