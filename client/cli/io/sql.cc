@@ -11,6 +11,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "lib/text/text.h"
+#include "lib/text/unicode.h"
 
 namespace deltapolicy::cli {
 namespace {
@@ -35,12 +36,8 @@ absl::StatusOr<std::string> SqlIdentifier(std::string_view name) {
 std::string SqlString(std::string_view text) {
   std::string literal = "'";
   while (!text.empty()) {
-    utf8proc_int32_t character = 0;
-    const utf8proc_ssize_t decoded =
-        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                         static_cast<utf8proc_ssize_t>(text.size()), &character);
-    const size_t length = decoded > 0 ? static_cast<size_t>(decoded) : 1;
-    if (decoded <= 0) {
+    const auto [character, length] = FirstCodePoint(text);
+    if (character < 0) {
       literal += "\\uFFFD";
     } else if (character > 0xFFFF && IsInvisible(character)) {
       absl::StrAppendFormat(&literal, "\\U%08X", character);

@@ -9,6 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "lib/text/text.h"
+#include "lib/text/unicode.h"
 
 namespace deltapolicy::cli {
 namespace {
@@ -16,16 +17,13 @@ namespace {
 constexpr size_t kWidestColumn = 72;
 constexpr size_t kGap = 2;
 
-// In terminal cells, of which some characters take two and others none.
+// Of printable text, in terminal cells, of which some characters take two and others none.
 size_t DisplayWidth(std::string_view text) {
   size_t width = 0;
   while (!text.empty()) {
-    utf8proc_int32_t character = 0;
-    const utf8proc_ssize_t length =
-        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                         static_cast<utf8proc_ssize_t>(text.size()), &character);
-    width += length > 0 ? static_cast<size_t>(utf8proc_charwidth(character)) : 1;
-    text.remove_prefix(length > 0 ? static_cast<size_t>(length) : 1);
+    const CodePoint next = FirstCodePoint(text);
+    width += static_cast<size_t>(utf8proc_charwidth(next.value));
+    text.remove_prefix(next.bytes);
   }
   return width;
 }

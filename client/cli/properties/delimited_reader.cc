@@ -138,12 +138,42 @@ std::optional<char> DelimiterOfHeading(std::string_view line) {
   return std::nullopt;
 }
 
+bool HasTab(const Line& line) { return absl::StrContains(line.text, '\t'); }
+
 // .properties and spark-defaults.conf may also put tabs after a key.
-bool IsTabbedSetting(std::string_view line) {
-  const size_t tab = line.find('\t');
-  if (tab == std::string_view::npos) return line.find_first_of("=: ") != std::string_view::npos;
-  return line.substr(0, tab).find_first_of("=:") != std::string_view::npos ||
-         absl::StrContains("\t=:", line[tab + 1]) || line.ends_with('\\');
+bool AreSettings(const std::vector<Line>& lines) {
+  const bool quoted = std::ranges::any_of(
+      lines, [](const Line& line) { return absl::StrContains(line.text, "\t\""); });
+  const auto is_setting = [&](const Line& line) {
+    const std::string_view text = line.text;
+    // A line without a tab may be the rest of a quoted field.
+    if (!HasTab(line)) return !quoted && text.find_first_of("=: ") != std::string_view::npos;
+    const size_t tab = text.find('\t');
+    return text.substr(0, tab).find_first_of("=:") != std::string_view::npos ||
+           absl::StrContains("\t=:", text[tab + 1]) || text.ends_with('\\');
+  };
+  return std::ranges::any_of(lines, is_setting) || std::ranges::all_of(lines, [](const Line& line) {
+           return line.text.starts_with("spark.");
+         });
+}
+
+// What only a heading or --format could settle.
+absl::Status CheckGuess(const std::vector<Row>& rows, char delimiter) {
+  const bool has_delta_key = std::ranges::any_of(
+      rows, [](const Row& row) { return absl::StrContains(row.cells[0], "delta."); });
+  for (const Row& row : rows) {
+    if (row.cells.size() < 2) continue;
+    if (!has_delta_key && row.cells[1].starts_with("delta.")) {
+      return LineFault(
+          row.line, "the columns seem to be swapped; add a heading that names them key and value");
+    }
+    if (delimiter == '\t' && absl::StrContains(row.cells[1], '\\')) {
+      return LineFault(row.line,
+                       "a backslash is plain in TSV but an escape in .properties; pass "
+                       "--format=tsv or --format=properties");
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -159,11 +189,10 @@ std::optional<char> DelimiterOf(std::string_view text) {
     if (const std::optional<char> delimiter = DelimiterOfHeading(lines[i].text)) return delimiter;
   }
   const std::optional<char> delimiter = DelimiterAfterKey(lines[0].text);
-  if (delimiter != '\t') return delimiter;
-  const bool settings =
-      std::ranges::any_of(lines, [](const Line& line) { return IsTabbedSetting(line.text); }) ||
-      std::ranges::all_of(lines, [](const Line& line) { return line.text.starts_with("spark."); });
-  return settings ? std::nullopt : delimiter;
+  const bool tabs = delimiter ? delimiter == '\t' : std::ranges::all_of(lines, HasTab);
+  if (!tabs) return delimiter;
+  if (AreSettings(lines)) return std::nullopt;
+  return '\t';
 }
 
 absl::Status ReadDelimited(std::string_view text, char delimiter, PropertyFormat format,
@@ -176,18 +205,14 @@ absl::Status ReadDelimited(std::string_view text, char delimiter, PropertyFormat
     return LineFault(rows->front().line, absl::StrCat("text stands above the heading on line ",
                                                       heading->line, "; remove the line"));
   }
-  const bool could_be_java =
-      format == PropertyFormat::kAuto && delimiter == '\t' && heading == rows->end();
+  if (format == PropertyFormat::kAuto && heading == rows->end()) {
+    if (absl::Status status = CheckGuess(*rows, delimiter); !status.ok()) return status;
+  }
   Columns columns;
   for (const Row& row : *rows) {
     if (const std::optional<Columns> named = ColumnsOf(row.cells)) {
       columns = *named;
       continue;
-    }
-    if (could_be_java && row.cells.size() > 1 && absl::StrContains(row.cells[1], '\\')) {
-      return LineFault(row.line,
-                       "a backslash is plain in TSV but an escape in .properties; pass "
-                       "--format=tsv or --format=properties");
     }
     if (absl::Status status = AddRow(row, columns, entries); !status.ok()) return status;
   }

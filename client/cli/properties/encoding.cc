@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "lib/text/unicode.h"
 
 namespace deltapolicy::cli {
 namespace {
@@ -84,12 +85,9 @@ absl::StatusOr<std::string> Transcode(std::string_view bytes, Encoding encoding)
 size_t ValidUtf8Prefix(std::string_view text) {
   size_t offset = 0;
   while (offset < text.size()) {
-    utf8proc_int32_t character = 0;
-    const utf8proc_ssize_t length =
-        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data() + offset),
-                         static_cast<utf8proc_ssize_t>(text.size() - offset), &character);
-    if (length <= 0) break;
-    offset += static_cast<size_t>(length);
+    const CodePoint next = FirstCodePoint(text.substr(offset));
+    if (next.value < 0) break;
+    offset += next.bytes;
   }
   return offset;
 }

@@ -67,7 +67,7 @@ void Entries::Warn(int line, std::string_view message) {
 bool IsBlankOrComment(std::string_view line) {
   line = absl::StripAsciiWhitespace(line);
   return line.empty() || line.starts_with('#') || line.starts_with('!') || line.starts_with("//") ||
-         line.starts_with("-- ");
+         line.starts_with("-- ") || line.starts_with("```");
 }
 
 std::vector<Line> SignificantLines(std::string_view text) {

@@ -35,6 +35,7 @@ struct Line {
   std::string_view text;
 };
 
+// A Markdown fence counts as a comment.
 bool IsBlankOrComment(std::string_view line);
 
 // The lines that are neither blank nor comments.

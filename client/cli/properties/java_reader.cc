@@ -120,8 +120,9 @@ bool LooksLikeAnotherFormat(const Setting& setting, bool blanks_separate_keys) {
   if (setting.separator != ' ') return false;
   if (absl::StrContains("|,;", setting.value[0])) return true;
   if (IsDotted(setting)) return false;
-  const std::string word = absl::AsciiStrToLower(setting.key);
-  return !blanks_separate_keys || word == "set" || word == "export" || word.starts_with('-');
+  const bool is_title = absl::ascii_isupper(static_cast<unsigned char>(setting.key[0]));
+  return !blanks_separate_keys || is_title || setting.key == "set" || setting.key == "export" ||
+         setting.key.starts_with('-');
 }
 
 // .properties keeps blanks after a value and spark-defaults.conf drops them, so a guess warns.
@@ -152,6 +153,11 @@ absl::Status AddSetting(const Setting& setting, PropertyFormat format, Entries& 
   if (absl::StrContains(setting.value, " #") || absl::StrContains(setting.value, "\t#")) {
     entries.Warn(setting.line, absl::StrCat("the text from # on is part of the value of ",
                                             Quote(setting.key), ", and not a comment"));
+  }
+  if (setting.value.size() > 1 && absl::StrContains("\"'", setting.value.front()) &&
+      setting.value.back() == setting.value.front()) {
+    entries.Warn(setting.line,
+                 absl::StrCat("the quotes are part of the value of ", Quote(setting.key)));
   }
   absl::StatusOr<std::string> key = Unescape(setting.key, setting.line, entries);
   if (!key.ok()) return key.status();

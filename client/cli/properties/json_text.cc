@@ -14,7 +14,7 @@ constexpr size_t kNone = std::string_view::npos;
 
 // The length of the comment that starts the text: 0 for none, and kNone when it never ends.
 size_t CommentLength(std::string_view text) {
-  if (text.starts_with('#') || text.starts_with("//")) {
+  if (text.starts_with('#') || text.starts_with("//") || text.starts_with("```")) {
     return std::min(text.find('\n'), text.size());
   }
   if (!text.starts_with("/*")) return 0;

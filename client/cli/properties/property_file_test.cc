@@ -93,6 +93,10 @@ TEST_P(EveryFormatTest, BlankLinesAndCommentsChangeNothing) {
   EXPECT_EQ(Read(filler + absl::StrReplaceAll(text_, {{"\n", filler}})), expected_);
 }
 
+TEST_P(EveryFormatTest, AMarkdownFenceChangesNothing) {
+  EXPECT_EQ(Read("```text\n" + text_ + "```\n"), expected_);
+}
+
 TEST(EncodingTest, DecodesSurrogatePairs) {
   EXPECT_EQ(Read("\xFF\xFE" + Widen("a=", 2, false) + std::string("\x3D\xD8\x00\xDE", 4)),
             (Map{{"a", "\U0001F600"}}));
@@ -145,8 +149,9 @@ TEST(JavaTest, TrailingBlanksDependOnTheFormat) {
 }
 
 TEST(JavaTest, WarnsOfSurprises) {
-  EXPECT_THAT(Warnings("a=true # why\nb=\\d+\nc.d 1\nSome title\n"),
-              ElementsAre(At(1, "not a comment"), At(2, "backslash"), At(4, "'Some'")));
+  EXPECT_THAT(
+      Warnings("a=true # why\nb=\\d+\nc.d 1\nsome title\ne=\"1\"\n"),
+      ElementsAre(At(1, "not a comment"), At(2, "backslash"), At(4, "'some'"), At(5, "quotes")));
 }
 
 TEST(JavaTest, RefusesLinesOfOtherFormats) {
@@ -154,6 +159,7 @@ TEST(JavaTest, RefusesLinesOfOtherFormats) {
        {"Table properties", "SET a.b=c", "'a.b' = 'c',", "a.b,c d", "a.b | c"}) {
     EXPECT_THAT(Fault("x.y=1\n" + line), At(2, "--format")) << line;
   }
+  EXPECT_THAT(Fault("Table properties\nx.y 1"), At(1, "--format"));
   EXPECT_EQ(Read("Table properties", kProperties), (Map{{"Table", "properties"}}));
 }
 
@@ -211,12 +217,18 @@ TEST(DelimitedTest, ReadsBothWaysOfQuoting) {
             (Map{{"a", "\"x\" > 1"}, {"b", ""}, {"c d", "x=1"}}));
 }
 
+TEST(DelimitedTest, TabsNeedNoHeading) {
+  EXPECT_EQ(Read("my key\t1\na.b\t2\n"), (Map{{"my key", "1"}, {"a.b", "2"}}));
+  EXPECT_EQ(Read("a.b\t\"two\nmore lines\"\n"), (Map{{"a.b", "two\nmore lines"}}));
+}
+
 TEST(DelimitedTest, NamesTheLineOfEachFault) {
   EXPECT_THAT(Fault("key,value\nc,\"x\ny\"\na,b,c\n"), At(4, "double quotes"));
   EXPECT_THAT(Fault("key,value\ndelta.app"), At(2, "cut off"));
   EXPECT_THAT(Fault("key,value\na,\"b\n"), At(2, "cut off"));
   EXPECT_THAT(Fault("Report,2024\nkey,value\n"), At(1, "above the heading"));
   EXPECT_THAT(Fault("key,value\n,b\n"), At(2, "no key"));
+  EXPECT_THAT(Fault("true,delta.appendOnly\n"), At(1, "swapped"));
 }
 
 TEST(DelimitedTest, BackslashAfterATabNeedsAFormat) {

@@ -1,0 +1,106 @@
+#ifndef CLIENT_CLI_COMMANDS_ARGUMENTS_H_
+#define CLIENT_CLI_COMMANDS_ARGUMENTS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "client/cli/properties/property_file.h"
+
+namespace deltapolicy::cli {
+
+// Who answers: a server, or this process under a policy file.
+struct Connection {
+  std::string server;
+  std::string policy_file;
+  std::optional<absl::Duration> timeout;
+  bool tls = false;
+  std::string ca_file;
+  std::string certificate_file;
+  std::string key_file;
+  std::string server_name;
+  std::string token_file;
+  bool allow_plaintext_token = false;
+};
+
+// Properties or Spark settings, from a file and then from the command line.
+struct PropertySource {
+  std::string file;
+  PropertyFormat format = PropertyFormat::kAuto;
+  // Each as KEY=VALUE.
+  std::vector<std::string> assignments;
+  // Whether a file of no bytes stands for no properties.
+  bool may_be_empty = true;
+};
+
+struct TableSource {
+  // A folder or a file.
+  std::string path;
+  PropertyFormat format = PropertyFormat::kAuto;
+  std::optional<int64_t> version;
+};
+
+enum class Statement : uint8_t {
+  kCreate,
+  kReplace,
+  kSet,
+  kUnset,
+  kAddColumns,
+  kAddConstraint,
+  kAddFeature,
+  kDropFeature,
+};
+
+// The command line. Each command reads the fields that it has options for. All text but paths is
+// valid UTF-8.
+struct Arguments {
+  Connection connection;
+  bool json = false;
+  std::string table_name;
+  std::string table_location;
+
+  PropertySource properties;
+  PropertySource session;
+  TableSource table;
+  std::vector<std::string> keys;
+  // A commit or a policy.
+  std::string file;
+
+  // merge
+  std::optional<bool> ignore_protocol_defaults;
+
+  // plan
+  Statement statement = Statement::kCreate;
+  // A path, or the JSON itself.
+  std::string schema;
+  std::vector<std::string> partition_columns;
+  std::vector<std::string> clustering_columns;
+  // Of a feature or a constraint.
+  std::string name;
+  std::string expression;
+  bool must_exist = false;
+  bool truncate_history = false;
+
+  // diff
+  bool keep_unlisted = false;
+  bool sql = false;
+  bool exit_code = false;
+
+  // check-commit
+  bool proposed = false;
+  bool file_actions_omitted = false;
+
+  // compat
+  std::vector<std::string> engines;
+  // "read", "write" or empty.
+  std::string required_access;
+
+  // policy test
+  std::vector<std::string> test_files;
+};
+
+}  // namespace deltapolicy::cli
+
+#endif  // CLIENT_CLI_COMMANDS_ARGUMENTS_H_

@@ -1,0 +1,121 @@
+// check-commit and audit.
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/inputs.h"
+#include "client/cli/commands/report.h"
+#include "client/cli/io/files.h"
+#include "client/cli/io/status_macros.h"
+#include "client/cli/table/audit.h"
+#include "client/cli/table/log_listing.h"
+#include "client/client.h"
+
+namespace deltapolicy::cli {
+namespace {
+
+// The table before the commit, with no path for a first commit. A commit that lies in a log is
+// judged against the version before it, unless the arguments name another table or version.
+TableSource TableBefore(const Arguments& arguments) {
+  const std::optional<CommitPlace> place = PlaceOfCommit(arguments.file);
+  if (!place || arguments.table.version || arguments.proposed) return arguments.table;
+  if (!arguments.table.path.empty()) {
+    const absl::StatusOr<LogListing> log = ListLog(arguments.table.path);
+    if (!log.ok() || log->folder != place->log_folder) return arguments.table;
+  }
+  if (place->version == 0) return {};
+  return {.path = place->log_folder, .version = place->version - 1};
+}
+
+Rows ProtocolRows(const v1::AuditReport& report) {
+  Rows rows;
+  for (const v1::ProtocolChange& change : report.protocol_changes()) {
+    std::vector<std::string> features;
+    for (const std::string& name : change.added_features()) features.push_back("+" + name);
+    for (const std::string& name : change.removed_features()) features.push_back("-" + name);
+    rows.push_back(
+        {absl::StrCat(change.from_checkpoint() ? "by version " : "version ", change.version()),
+         Versions(change.protocol()), absl::StrJoin(features, " ")});
+  }
+  return rows;
+}
+
+std::string Span(int64_t first, int64_t last) {
+  return first == last ? absl::StrCat("version ", first)
+                       : absl::StrCat("versions ", first, " to ", last);
+}
+
+void PrintHistoryOfFindings(const v1::AuditReport& report) {
+  if (report.findings().empty()) return;
+  PrintLine();
+  PrintLine("Findings:");
+  std::string last_title;
+  for (const v1::AuditFinding& entry : report.findings()) {
+    std::string title = Span(entry.first_version(), entry.last_version());
+    if (entry.occurrences() <= entry.last_version() - entry.first_version()) {
+      absl::StrAppend(&title, ", in ", entry.occurrences(), " of them");
+    }
+    if (title != last_title) PrintLine(absl::StrCat("  ", title, ":"));
+    last_title = title;
+    PrintFinding(entry.finding(), "    ");
+  }
+}
+
+void PrintAudit(const v1::AuditReport& report) {
+  for (const v1::AuditRange& range : report.ranges()) {
+    PrintLine(absl::StrCat("Replayed ", Span(range.first_version(), range.last_version()),
+                           range.checkpoint().empty() ? "" : ", from ", range.checkpoint()));
+  }
+  PrintSection("Protocol:", ProtocolRows(report));
+  PrintHistoryOfFindings(report);
+  Findings findings;
+  for (const v1::AuditFinding& entry : report.findings()) *findings.Add() = entry.finding();
+  PrintLine();
+  PrintLine(absl::StrCat(Summary(report.verdict(), findings), " ",
+                         Counted(static_cast<size_t>(report.commits_checked()), "commit"),
+                         " checked, ", report.denied_versions_size(), " denied."));
+}
+
+}  // namespace
+
+Result CheckCommit(const Arguments& arguments, const Client& client) {
+  v1::ValidateCommitRequest request;
+  request.set_table_name(arguments.table_name);
+  request.set_table_location(arguments.table_location);
+  request.set_file_actions_omitted(arguments.file_actions_omitted);
+  if (arguments.proposed) {
+    CLI_ASSIGN_OR_RETURN(*request.mutable_proposed(),
+                         ReadTable({arguments.file, arguments.table.format, std::nullopt}));
+  } else {
+    // Byte for byte, since that is what engines will read.
+    CLI_ASSIGN_OR_RETURN(*request.mutable_commit_bytes(), ReadFile(arguments.file));
+  }
+  if (const TableSource before = TableBefore(arguments); !before.path.empty()) {
+    CLI_ASSIGN_OR_RETURN(*request.mutable_current(), ReadTable(before));
+  } else if (before.version) {
+    return absl::InvalidArgumentError("--at-version needs --table");
+  }
+  return Report(arguments, client.ValidateCommit(request), [&](const auto& response) {
+    if (!request.has_current()) {
+      PrintLine("Checked as a table's first commit.");
+    } else if (request.current().has_version()) {
+      PrintLine(absl::StrCat("Checked against version ", request.current().version(), "."));
+    }
+    PrintVerdict(response.verdict(), response.findings());
+  });
+}
+
+Result Audit(const Arguments& arguments, const Client& client) {
+  CLI_ASSIGN_OR_RETURN(const LogListing log, ListLog(arguments.table.path));
+  CLI_ASSIGN_OR_RETURN(AuditResult audit,
+                       AuditLog(log, client, arguments.table_name, arguments.table_location));
+  if (!audit.unanswered.ok()) return ReportFailure(arguments, audit.unanswered);
+  return Report(arguments, absl::StatusOr<v1::AuditReport>(std::move(audit.report)), PrintAudit);
+}
+
+}  // namespace deltapolicy::cli

@@ -1,0 +1,129 @@
+#include "client/cli/commands/inputs.h"
+
+#include <unistd.h>
+
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "client/cli/io/files.h"
+#include "client/cli/io/status_macros.h"
+#include "client/cli/io/terminal.h"
+#include "client/cli/properties/encoding.h"
+#include "client/cli/properties/json_text.h"
+#include "client/cli/table/log_listing.h"
+#include "client/cli/table/snapshot.h"
+#include "client/cli/table/table_file.h"
+#include "lib/text/text.h"
+
+namespace deltapolicy::cli {
+namespace {
+
+void PrintWarnings(std::string_view path, const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) {
+    PrintDiagnostic(absl::StrCat("warning: ", DisplayName(path), ": ", warning));
+  }
+}
+
+absl::StatusOr<StringMap> ReadPropertyFile(const PropertySource& source) {
+  const std::string& path = source.file;
+  if (IsFolder(path)) {
+    return InFile(path, absl::InvalidArgumentError(
+                            "expected a file of properties; `describe` reads a table's folder"));
+  }
+  CLI_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  const absl::StatusOr<PropertyFile> file = ParsePropertyFile(bytes, source.format);
+  if (!file.ok()) return InFile(path, file.status());
+  PrintWarnings(path, file->warnings);
+  // The step of a pipeline that failed leaves nothing, and so does a table without properties.
+  if (bytes.empty() && !source.may_be_empty) {
+    return InFile(path, absl::InvalidArgumentError("it is empty; write {} to mean no properties"));
+  }
+  if (bytes.empty()) PrintWarnings(path, {"it is empty"});
+  return StringMap(file->properties.begin(), file->properties.end());
+}
+
+absl::StatusOr<StringMap> ParseAssignments(const std::vector<std::string>& assignments) {
+  StringMap properties;
+  for (const std::string& assignment : assignments) {
+    const size_t equals = assignment.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("expected KEY=VALUE, not ", Quote(assignment)));
+    }
+    const std::string key = assignment.substr(0, equals);
+    const std::string value = assignment.substr(equals + 1);
+    if (properties.try_emplace(key, value).first->second != value) {
+      return absl::InvalidArgumentError(absl::StrCat(Quote(key), " is given two different values"));
+    }
+  }
+  return properties;
+}
+
+absl::StatusOr<TableFile> ReadTableFolder(const TableSource& source) {
+  CLI_ASSIGN_OR_RETURN(const LogListing log, ListLog(source.path));
+  CLI_ASSIGN_OR_RETURN(TableFile file,
+                       ReadSnapshot(log, source.version.value_or(log.latest_version)));
+  if (log.has_newer_staged_commits && !source.version) {
+    file.warnings.push_back(absl::StrCat("read version ", log.latest_version,
+                                         "; its catalog may have accepted newer, staged commits"));
+  }
+  return file;
+}
+
+absl::StatusOr<TableFile> ReadTableFile(const TableSource& source) {
+  CLI_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(source.path));
+  if (source.version) return absl::InvalidArgumentError("--at-version needs a table's folder");
+  absl::StatusOr<TableFile> file = ParseTableFile(bytes, source.format);
+  if (!file.ok()) return InFile(source.path, file.status());
+  return file;
+}
+
+absl::StatusOr<std::string> ParseSchema(std::string_view bytes) {
+  CLI_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
+  if (!LooksLikeJson(text)) {
+    return LineFault(1, "expected a schema as JSON, such as Spark's df.schema.json() gives");
+  }
+  CLI_ASSIGN_OR_RETURN(const std::vector<JsonDocument> documents, SplitJson(text));
+  if (documents.size() > 1) return LineFault(documents[1].line, "a second schema starts here");
+  return documents[0].text;
+}
+
+}  // namespace
+
+absl::StatusOr<StringMap> ReadProperties(const PropertySource& source) {
+  CLI_ASSIGN_OR_RETURN(StringMap properties, ParseAssignments(source.assignments));
+  if (source.file.empty()) return properties;
+  CLI_ASSIGN_OR_RETURN(const StringMap from_file, ReadPropertyFile(source));
+  // Keeps the command line's value where both have the key.
+  properties.insert(from_file.begin(), from_file.end());
+  return properties;
+}
+
+absl::StatusOr<StringMap> ReadRequiredProperties(PropertySource source) {
+  if (source.file.empty() && source.assignments.empty()) {
+    if (isatty(STDIN_FILENO) != 0) {
+      return absl::InvalidArgumentError("name a file of properties, or pipe one in");
+    }
+    source.file = kStandardInput;
+  }
+  return ReadProperties(source);
+}
+
+absl::StatusOr<v1::Table> ReadTable(const TableSource& source) {
+  CLI_ASSIGN_OR_RETURN(TableFile file,
+                       IsFolder(source.path) ? ReadTableFolder(source) : ReadTableFile(source));
+  PrintWarnings(source.path, file.warnings);
+  return std::move(file.table);
+}
+
+absl::StatusOr<std::string> ReadSchema(const std::string& schema) {
+  const bool is_inline = schema.starts_with('{');
+  CLI_ASSIGN_OR_RETURN(const std::string bytes,
+                       is_inline ? absl::StatusOr<std::string>(schema) : ReadFile(schema));
+  absl::StatusOr<std::string> json = ParseSchema(bytes);
+  if (!json.ok()) return InFile(is_inline ? "the schema" : schema, json.status());
+  return json;
+}
+
+}  // namespace deltapolicy::cli

@@ -1,0 +1,28 @@
+#ifndef CLIENT_CLI_COMMANDS_INPUTS_H_
+#define CLIENT_CLI_COMMANDS_INPUTS_H_
+
+// Reads what the arguments point to. Warnings go to standard error, and failures name the file.
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "client/cli/commands/arguments.h"
+#include "deltapolicy/v1/table.pb.h"
+
+namespace deltapolicy::cli {
+
+using StringMap = google::protobuf::Map<std::string, std::string>;
+
+absl::StatusOr<StringMap> ReadProperties(const PropertySource& source);
+
+// Reads standard input when no file is named, unless it is a terminal.
+absl::StatusOr<StringMap> ReadRequiredProperties(PropertySource source);
+
+absl::StatusOr<v1::Table> ReadTable(const TableSource& source);
+
+// Takes a path, or the JSON itself.
+absl::StatusOr<std::string> ReadSchema(const std::string& schema);
+
+}  // namespace deltapolicy::cli
+
+#endif  // CLIENT_CLI_COMMANDS_INPUTS_H_

@@ -1,0 +1,173 @@
+#include <map>
+#include <string>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/inputs.h"
+#include "client/cli/commands/report.h"
+#include "client/cli/io/status_macros.h"
+#include "client/client.h"
+
+namespace deltapolicy::cli {
+namespace {
+
+absl::Status Define(const Arguments& arguments, v1::TableDefinition& definition) {
+  CLI_ASSIGN_OR_RETURN(*definition.mutable_properties(), ReadProperties(arguments.properties));
+  if (!arguments.schema.empty()) {
+    CLI_ASSIGN_OR_RETURN(*definition.mutable_schema_string(), ReadSchema(arguments.schema));
+  }
+  for (const std::string& name : arguments.partition_columns)
+    definition.add_partition_columns(name);
+  for (const std::string& name : arguments.clustering_columns)
+    definition.add_clustering_columns(name);
+  return absl::OkStatus();
+}
+
+absl::Status SetChange(const Arguments& arguments, v1::PlanTableChangeRequest& request) {
+  switch (arguments.statement) {
+    case Statement::kCreate:
+      return Define(arguments, *request.mutable_create());
+    case Statement::kReplace:
+      return Define(arguments, *request.mutable_replace());
+    case Statement::kSet: {
+      if (arguments.properties.file.empty() && arguments.properties.assignments.empty()) {
+        return absl::InvalidArgumentError("give KEY=VALUE, or a file with --properties");
+      }
+      CLI_ASSIGN_OR_RETURN(*request.mutable_set_properties()->mutable_properties(),
+                           ReadProperties(arguments.properties));
+      break;
+    }
+    case Statement::kUnset:
+      for (const std::string& key : arguments.keys)
+        request.mutable_unset_properties()->add_keys(key);
+      request.mutable_unset_properties()->set_must_exist(arguments.must_exist);
+      break;
+    case Statement::kAddColumns: {
+      CLI_ASSIGN_OR_RETURN(*request.mutable_add_columns()->mutable_schema_string(),
+                           ReadSchema(arguments.schema));
+      break;
+    }
+    case Statement::kAddConstraint:
+      request.mutable_add_constraint()->set_name(arguments.name);
+      request.mutable_add_constraint()->set_expression(arguments.expression);
+      break;
+    case Statement::kAddFeature:
+      request.mutable_add_feature()->set_feature(arguments.name);
+      break;
+    case Statement::kDropFeature:
+      request.mutable_drop_feature()->set_feature(arguments.name);
+      request.mutable_drop_feature()->set_truncate_history(arguments.truncate_history);
+      break;
+  }
+  return absl::OkStatus();
+}
+
+// Splits a table that was given by its displayed properties, so that it compares with the result.
+absl::StatusOr<v1::Table> WithProtocol(v1::Table table, const Client& client) {
+  if (table.has_protocol()) return table;
+  v1::DescribeTableRequest request;
+  *request.mutable_table() = table;
+  CLI_ASSIGN_OR_RETURN(const v1::DescribeTableResponse description, client.DescribeTable(request));
+  *table.mutable_protocol() = description.protocol();
+  for (const auto& [key, value] : request.table().metadata().configuration()) {
+    if (absl::StartsWithIgnoreCase(key, "delta.feature.") ||
+        absl::EqualsIgnoreCase(key, "delta.minReaderVersion") ||
+        absl::EqualsIgnoreCase(key, "delta.minWriterVersion")) {
+      table.mutable_metadata()->mutable_configuration()->erase(key);
+    }
+  }
+  return table;
+}
+
+std::string ProtocolLine(const v1::Table& before, const v1::Table& after) {
+  const std::string result = Versions(after.protocol());
+  if (!before.has_protocol()) return result + " (new table)";
+  if (Versions(before.protocol()) == result) return result + " (versions unchanged)";
+  return absl::StrCat(Versions(before.protocol()), " -> ", result);
+}
+
+std::string CauseOf(const v1::FeatureCause& cause) {
+  std::string text = cause.kind() == v1::CAUSE_KIND_DEPENDENCY
+                         ? "required by"
+                         : Words(v1::CauseKind_Name(cause.kind()), "CAUSE_KIND_");
+  if (!cause.subject().empty()) absl::StrAppend(&text, " ", cause.subject());
+  if (!cause.rule().empty()) absl::StrAppend(&text, " [rule ", cause.rule(), "]");
+  return text;
+}
+
+Rows FeatureRows(const v1::PlanTableChangeResponse& plan) {
+  Rows rows;
+  for (const v1::FeatureCause& cause : plan.added_features()) {
+    rows.push_back({"+ " + cause.feature(), CauseOf(cause)});
+  }
+  for (const std::string& name : plan.removed_features()) rows.push_back({"- " + name});
+  return rows;
+}
+
+Rows PropertyChangeRows(const StringMap& before, const v1::PlanTableChangeResponse& plan) {
+  std::map<std::string, std::string> after = Sorted(plan.table().metadata().configuration());
+  for (const std::string& key : plan.engine_assigned_keys()) after[key] = "(chosen by the engine)";
+  Rows rows;
+  for (const auto& [key, value] : after) {
+    if (!before.contains(key)) {
+      rows.push_back({"+ " + key, "= " + value});
+    } else if (before.at(key) != value) {
+      rows.push_back({"~ " + key, absl::StrCat("= ", before.at(key), " -> ", value)});
+    }
+  }
+  for (const auto& [key, value] : Sorted(before)) {
+    if (!after.contains(key)) rows.push_back({"- " + key});
+  }
+  return rows;
+}
+
+std::string AccessChange(std::string_view side, v1::Access before, v1::Access after) {
+  if (before == after) return "";
+  return absl::StrCat(side, ": ", AccessWord(before), " -> ", AccessWord(after));
+}
+
+Rows LockoutRows(const v1::PlanTableChangeResponse& plan) {
+  Rows rows;
+  for (const v1::EngineLockout& engine : plan.locked_out_engines()) {
+    rows.push_back({engine.engine(),
+                    AccessChange("read", engine.read_before(), engine.read_after()),
+                    AccessChange("write", engine.write_before(), engine.write_after()),
+                    Joined(engine.blockers())});
+  }
+  return rows;
+}
+
+void PrintPlan(const v1::Table& before, const v1::PlanTableChangeResponse& plan) {
+  if (!plan.has_table()) return PrintVerdict(plan.verdict(), plan.findings());
+  PrintLine("Protocol: " + ProtocolLine(before, plan.table()));
+  PrintSection("Features:", FeatureRows(plan));
+  PrintSection("Properties:", PropertyChangeRows(before.metadata().configuration(), plan));
+  PrintSection("Engines locked out:", LockoutRows(plan));
+  PrintFindings(plan.findings());
+  PrintLine();
+  PrintLine(Summary(plan.verdict(), plan.findings()));
+}
+
+}  // namespace
+
+Result Plan(const Arguments& arguments, const Client& client) {
+  v1::PlanTableChangeRequest request;
+  request.set_table_name(arguments.table_name);
+  request.set_table_location(arguments.table_location);
+  if (arguments.statement != Statement::kCreate) {
+    CLI_ASSIGN_OR_RETURN(*request.mutable_current(), ReadTable(arguments.table));
+  }
+  CLI_ASSIGN_OR_RETURN(*request.mutable_session_conf(), ReadProperties(arguments.session));
+  CLI_RETURN_IF_ERROR(SetChange(arguments, request));
+
+  const absl::StatusOr<v1::PlanTableChangeResponse> plan = client.PlanTableChange(request);
+  absl::StatusOr<v1::Table> before = v1::Table();
+  if (!arguments.json && request.has_current() && plan.ok() && plan->has_table()) {
+    before = WithProtocol(request.current(), client);
+    if (!before.ok()) return ReportFailure(arguments, before.status());
+  }
+  return Report(arguments, plan, [&](const auto& response) { PrintPlan(*before, response); });
+}
+
+}  // namespace deltapolicy::cli

@@ -1,0 +1,166 @@
+#ifndef CLIENT_CLI_OPTIONS_H_
+#define CLIENT_CLI_OPTIONS_H_
+
+// The options that several commands share. Inline, so that CLI11 is compiled only once.
+
+#include <CLI/CLI.hpp>
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "absl/strings/numbers.h"
+#include "absl/time/time.h"
+#include "client/cli/commands/arguments.h"
+#include "client/cli/properties/encoding.h"
+
+namespace deltapolicy::cli {
+
+// For text that goes into a request, where protobuf takes only UTF-8.
+inline CLI::Validator Utf8() {
+  return {[](const std::string& text) { return IsUtf8(text) ? "" : "the text is not valid UTF-8"; },
+          ""};
+}
+
+// An unset shell variable must not read as "no policy" or "no server".
+inline CLI::Validator NotEmpty() {
+  return {[](const std::string& text) { return text.empty() ? "the value is empty" : ""; }, ""};
+}
+
+inline CLI::Option* AddPath(CLI::App& app, const std::string& name, std::string& path,
+                            const std::string& description) {
+  return app.add_option(name, path, description)
+      ->type_name(name[0] == '-' ? "FILE" : "")
+      ->check(NotEmpty());
+}
+
+template <typename Target>
+CLI::Option* AddText(CLI::App& app, const std::string& name, Target& target,
+                     const std::string& placeholder, const std::string& description) {
+  CLI::Option* option = app.add_option(name, target, description);
+  // A repeatable option takes one value at a time, and so leaves positional arguments alone.
+  if (name[0] == '-') option->allow_extra_args(false);
+  return option->type_name(placeholder)->check(Utf8());
+}
+
+inline void AddFormat(CLI::App& app, const std::string& name, PropertyFormat& format,
+                      const std::string& input) {
+  const auto set = [&format, name](const std::string& text) {
+    using enum PropertyFormat;
+    const std::map<std::string, PropertyFormat> formats = {
+        {"auto", kAuto}, {"json", kJson},   {"properties", kProperties},
+        {"conf", kConf}, {"boxed", kBoxed}, {"csv", kCsv},
+        {"tsv", kTsv}};
+    if (!formats.contains(text)) {
+      throw CLI::ValidationError(name, "expected auto, json, properties, conf, boxed, csv or tsv");
+    }
+    format = formats.at(text);
+  };
+  app.add_option_function<std::string>(
+         name, set,
+         "Read " + input + " as json, properties, conf, boxed, csv or tsv (default: auto)")
+      ->type_name("FORMAT");
+}
+
+inline absl::Duration ParseTimeout(const std::string& text) {
+  absl::Duration timeout;
+  if (!absl::ParseDuration(text, &timeout) && !absl::ParseDuration(text + "s", &timeout)) {
+    timeout = absl::ZeroDuration();
+  }
+  if (timeout > absl::ZeroDuration() && timeout != absl::InfiniteDuration()) return timeout;
+  throw CLI::ValidationError("--timeout", "expected a positive time, such as 500ms, 10s or 2m");
+}
+
+inline void AddServerOptions(CLI::App& app, Connection& connection, CLI::Option* server) {
+  CLI::Option* certificate = AddPath(app, "--tls-cert", connection.certificate_file,
+                                     "This client's certificate, for mutual TLS");
+  CLI::Option* key = AddPath(app, "--tls-key", connection.key_file, "Its private key");
+  certificate->needs(key);
+  key->needs(certificate);
+  for (CLI::Option* option : {
+           certificate,
+           key,
+           app.add_flag("--tls", connection.tls, "Use TLS, trusting the system's roots"),
+           AddPath(app, "--tls-ca", connection.ca_file, "Use TLS, trusting these roots"),
+           AddText(app, "--tls-server-name", connection.server_name, "NAME",
+                   "The name to expect in the server's certificate"),
+           AddPath(app, "--token-file", connection.token_file, "Send this bearer token"),
+           app.add_flag("--allow-plaintext-token", connection.allow_plaintext_token,
+                        "Send the token without TLS beyond loopback"),
+       }) {
+    option->needs(server)->group("SERVER OPTIONS");
+  }
+  app.add_option_function<std::string>(
+         "--timeout", [&](const std::string& text) { connection.timeout = ParseTimeout(text); },
+         "The deadline of each call (default: 5s)")
+      ->type_name("TIME")
+      ->group("SERVER OPTIONS");
+}
+
+inline void AddGlobalOptions(CLI::App& app, Arguments& arguments) {
+  Connection& connection = arguments.connection;
+  app.add_flag("--json", arguments.json, "Print the answer as JSON");
+  CLI::Option* policy =
+      AddPath(app, "--policy", connection.policy_file, "Apply this policy, in process");
+  CLI::Option* server = AddText(app, "--server", connection.server, "HOST:PORT",
+                                "Ask this server, and not evaluate in process");
+  server->check(NotEmpty())->excludes(policy)->group("SERVER OPTIONS");
+  AddServerOptions(app, connection, server);
+}
+
+inline void AddTableIdentity(CLI::App& app, Arguments& arguments, const std::string& purpose,
+                             const std::string& name_option = "--table-name") {
+  AddText(app, name_option, arguments.table_name, "NAME", "The table's name, " + purpose);
+  AddText(app, "--table-location", arguments.table_location, "URI",
+          "The table's location, " + purpose);
+}
+
+inline void AddSession(CLI::App& app, PropertySource& session) {
+  AddPath(app, "--session", session.file, "Spark settings, such as spark-defaults.conf");
+  AddFormat(app, "--session-format", session.format, "the settings");
+  AddText(app, "--conf", session.assignments, "KEY=VALUE", "A Spark setting; overrides --session");
+}
+
+// Properties as FILE, with -p for single ones.
+inline void AddPropertyFile(CLI::App& app, PropertySource& source, const std::string& description) {
+  AddPath(app, "FILE", source.file, description + " (default: standard input)");
+  AddFormat(app, "--format", source.format, "FILE");
+  AddText(app, "-p,--property", source.assignments, "KEY=VALUE", "A property; overrides FILE");
+}
+
+inline void AddPropertiesOption(CLI::App& app, PropertySource& source) {
+  AddPath(app, "--properties", source.file, "A file of properties");
+  AddFormat(app, "--format", source.format, "the properties");
+}
+
+// Properties as KEY=VALUE arguments, with --properties for a file.
+inline void AddAssignments(CLI::App& app, PropertySource& source) {
+  AddText(app, "KEY=VALUE", source.assignments, "", "Properties; they override --properties");
+  AddPropertiesOption(app, source);
+}
+
+// --format goes to the table where the command reads no file of properties.
+enum class FormatOf : uint8_t { kTable, kProperties };
+
+inline void AddTableOptions(CLI::App& app, TableSource& table, FormatOf format) {
+  AddFormat(app, format == FormatOf::kTable ? "--format,--table-format" : "--table-format",
+            table.format, "TABLE");
+  const auto set = [&table](const std::string& text) {
+    // In decimal even with the zeros of a commit's file name, which CLI11 would take for octal.
+    int64_t version = 0;
+    if (!absl::SimpleAtoi(text, &version) || version < 0) {
+      throw CLI::ValidationError("--at-version", "expected a table version, such as 12");
+    }
+    table.version = version;
+  };
+  app.add_option_function<std::string>("--at-version", set, "Read a table's folder at this version")
+      ->type_name("N");
+}
+
+inline void AddTable(CLI::App& app, TableSource& table, FormatOf format = FormatOf::kTable) {
+  AddPath(app, "TABLE", table.path, "The table's folder, or a file")->required();
+  AddTableOptions(app, table, format);
+}
+
+}  // namespace deltapolicy::cli
+
+#endif  // CLIENT_CLI_OPTIONS_H_

@@ -1,0 +1,258 @@
+#include "client/cli/table/audit.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "client/cli/io/files.h"
+#include "client/cli/io/status_macros.h"
+#include "client/cli/io/terminal.h"
+#include "client/cli/table/snapshot.h"
+#include "client/outcome.h"
+#include "lib/commit/replay.h"
+#include "lib/text/text.h"
+
+namespace deltapolicy::cli {
+namespace {
+
+using Findings = google::protobuf::RepeatedPtrField<v1::Finding>;
+
+std::string FileName(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+class Auditor {
+ public:
+  Auditor(const LogListing& log, const Client& client, v1::ValidateCommitRequest scope)
+      : log_(log),
+        client_(client),
+        scope_(std::move(scope)),
+        progress_("commits", log.commits.size()) {}
+
+  absl::StatusOr<AuditResult> Run() && {
+    report().set_verdict(v1::VERDICT_ALLOWED);
+    report().set_commits_checked(0);
+    if (log_.commits.contains(0)) report().add_ranges()->set_first_version(0);
+    int64_t next = 0;
+    while (next <= log_.latest_version && result_.unanswered.ok()) {
+      if (log_.commits.contains(next)) {
+        CLI_RETURN_IF_ERROR(CheckCommit(next));
+      } else if (!Resume(next)) {
+        if (report().ranges().empty()) return NothingToReplay();
+        break;
+      }
+      report().mutable_ranges()->rbegin()->set_last_version(table().version());
+      next = table().version() + 1;
+    }
+    if (log_.has_newer_staged_commits) {
+      Remark(log_.latest_version, "AUDIT_STAGED_COMMITS", v1::SEVERITY_NOTE,
+             "Newer commits are staged but not published. Only the table's catalog knows which of "
+             "them count, so they were not checked.");
+    }
+    auto& findings = *report().mutable_findings();
+    std::stable_sort(findings.pointer_begin(), findings.pointer_end(),
+                     [](auto* a, auto* b) { return a->first_version() < b->first_version(); });
+    return std::move(result_);
+  }
+
+ private:
+  v1::AuditReport& report() { return result_.report; }
+  v1::Table& table() { return *report().mutable_table(); }
+
+  absl::Status CheckCommit(int64_t version) {
+    v1::ValidateCommitRequest request = scope_;
+    CLI_ASSIGN_OR_RETURN(*request.mutable_commit_bytes(), ReadFile(log_.commits.at(version)));
+    if (table().has_protocol() || table().has_metadata()) *request.mutable_current() = table();
+
+    absl::StatusOr<v1::ValidateCommitResponse> response = client_.ValidateCommit(request);
+    for (const v1::Finding& finding : FindingsOf(response, version)) Record(version, finding);
+    if (OutcomeOf(response) == Outcome::kAllowed) {
+      table() = std::move(*response->mutable_table());
+    } else {
+      // The commit has landed all the same, and later ones build on it.
+      table() = ReplayCommit(std::move(table()), request.commit_bytes());
+      report().add_denied_versions(version);
+      report().set_verdict(v1::VERDICT_DENIED);
+    }
+    table().set_version(version);
+    report().set_commits_checked(report().commits_checked() + 1);
+    TrackProtocol(/*from_checkpoint=*/false);
+    progress_.Advance();
+    return absl::OkStatus();
+  }
+
+  // Takes up the log at the first usable checkpoint that makes the missing commit needless.
+  bool Resume(int64_t missing) {
+    auto checkpoint = std::ranges::lower_bound(log_.checkpoints, missing, {}, &Checkpoint::version);
+    for (; checkpoint != log_.checkpoints.end(); ++checkpoint) {
+      absl::StatusOr<v1::Table> state = ReadCheckpoint(log_, *checkpoint);
+      if (state.ok()) {
+        table() = *std::move(state);
+        StartRange(missing, *checkpoint);
+        return true;
+      }
+      Remark(checkpoint->version, "AUDIT_CHECKPOINT_UNUSABLE", v1::SEVERITY_WARNING,
+             Printable(state.status().message()));
+    }
+    Remark(missing, "AUDIT_LOG_GAP", v1::SEVERITY_ERROR,
+           absl::StrCat("Commit ", missing, " is missing and no usable checkpoint covers it, so ",
+                        "nothing from there to version ", log_.latest_version, " can be read."));
+    return false;
+  }
+
+  void StartRange(int64_t missing, const Checkpoint& checkpoint) {
+    if (report().ranges().empty()) {
+      Remark(checkpoint.version, "AUDIT_HISTORY_TRUNCATED", v1::SEVERITY_NOTE,
+             absl::StrCat("The log's first commits are gone. The audit starts from the checkpoint ",
+                          "at version ", checkpoint.version, "."));
+    } else {
+      Remark(missing, "AUDIT_LOG_GAP", v1::SEVERITY_WARNING,
+             absl::StrCat("Commit ", missing, " is missing. The audit goes on from the checkpoint ",
+                          "at version ", checkpoint.version, "."));
+    }
+    v1::AuditRange& range = *report().add_ranges();
+    range.set_first_version(checkpoint.version);
+    range.set_checkpoint(Printable(FileName(checkpoint.files.front())));
+    TrackProtocol(/*from_checkpoint=*/true);
+    CheckState();
+  }
+
+  // Proposing a state over itself shows the faults that it already has.
+  void CheckState() {
+    v1::ValidateCommitRequest request = scope_;
+    *request.mutable_current()->mutable_protocol() = table().protocol();
+    *request.mutable_current()->mutable_metadata() = table().metadata();
+    *request.mutable_proposed() = request.current();
+    for (const v1::Finding& finding :
+         FindingsOf(client_.ValidateCommit(request), table().version())) {
+      // A note would be about the commit that this request lacks.
+      if (finding.severity() != v1::SEVERITY_NOTE) Record(table().version(), finding);
+    }
+  }
+
+  void TrackProtocol(bool from_checkpoint) {
+    const v1::Protocol& protocol = table().protocol();
+    std::string serialized = protocol.SerializeAsString();
+    if (serialized == last_protocol_) return;
+    last_protocol_ = std::move(serialized);
+
+    std::set<std::string> features = FeaturesOf(protocol);
+    v1::ProtocolChange& change = *report().add_protocol_changes();
+    change.set_version(table().version());
+    *change.mutable_protocol() = protocol;
+    change.set_from_checkpoint(from_checkpoint);
+    for (const std::string& name : features) {
+      if (!features_.contains(name)) change.add_added_features(name);
+    }
+    for (const std::string& name : features_) {
+      if (!features.contains(name)) change.add_removed_features(name);
+    }
+    features_ = std::move(features);
+  }
+
+  std::set<std::string> FeaturesOf(const v1::Protocol& protocol) {
+    v1::DescribeTableRequest request;
+    *request.mutable_table()->mutable_protocol() = protocol;
+    const absl::StatusOr<v1::DescribeTableResponse> response = client_.DescribeTable(request);
+    if (response.ok()) {
+      const auto& names = response->supported_features().names();
+      return {names.begin(), names.end()};
+    }
+    if (OutcomeOf(response) == Outcome::kCouldNotAsk) result_.unanswered.Update(response.status());
+    // A malformed protocol implies nothing for certain, but its lists still say something.
+    std::set<std::string> listed(protocol.writer_features().begin(),
+                                 protocol.writer_features().end());
+    listed.insert(protocol.reader_features().begin(), protocol.reader_features().end());
+    return listed;
+  }
+
+  Findings FindingsOf(const absl::StatusOr<v1::ValidateCommitResponse>& response, int64_t version) {
+    if (response.ok()) return response->findings();
+    if (const std::optional<v1::Refusal> refusal = RefusalOf(response.status())) {
+      return refusal->findings();
+    }
+    result_.unanswered.Update(
+        {response.status().code(),
+         absl::StrCat("version ", version, ": ", response.status().message())});
+    return {};
+  }
+
+  // A fault that the table already had joins the entry of the commit that brought it.
+  void Record(int64_t version, const v1::Finding& finding) {
+    const auto [index, is_new] =
+        entries_.try_emplace({finding.code(), finding.subject(), finding.rule()}, 0);
+    if (!is_new) {
+      v1::AuditFinding& entry = *report().mutable_findings(index->second);
+      // A fault that is new again, after commits inherited it, was mended in between.
+      const bool repeats =
+          entry.finding().severity() == finding.severity() && !inherited_.contains(index->second) &&
+          (entry.last_version() != version || entry.finding().message() == finding.message());
+      if (finding.preexisting() || repeats) {
+        if (finding.preexisting()) inherited_.insert(index->second);
+        if (entry.last_version() != version) entry.set_occurrences(entry.occurrences() + 1);
+        entry.set_last_version(version);
+        return;
+      }
+    }
+    index->second = report().findings_size();
+    AddEntry(version, finding);
+  }
+
+  void AddEntry(int64_t version, const v1::Finding& finding) {
+    v1::AuditFinding& entry = *report().add_findings();
+    *entry.mutable_finding() = finding;
+    entry.set_first_version(version);
+    entry.set_last_version(version);
+    entry.set_occurrences(1);
+    if (finding.severity() == v1::SEVERITY_ERROR) report().set_verdict(v1::VERDICT_DENIED);
+  }
+
+  // A finding about the log itself.
+  void Remark(int64_t version, std::string_view code, v1::Severity severity, std::string message) {
+    v1::Finding finding;
+    finding.set_code(code);
+    finding.set_severity(severity);
+    finding.set_basis(v1::BASIS_SPEC);
+    finding.set_message(std::move(message));
+    AddEntry(version, finding);
+  }
+
+  absl::Status NothingToReplay() {
+    std::string message =
+        "no version can be rebuilt: commit 0 is gone, and no checkpoint is usable";
+    for (const v1::AuditFinding& entry : report().findings()) {
+      if (entry.finding().severity() == v1::SEVERITY_ERROR) continue;
+      absl::StrAppend(&message, "\n", entry.finding().message());
+    }
+    return InFile(log_.folder, absl::InvalidArgumentError(message));
+  }
+
+  const LogListing& log_;
+  const Client& client_;
+  // The fields that every request shares.
+  v1::ValidateCommitRequest scope_;
+  Progress progress_;
+  AuditResult result_;
+  std::string last_protocol_;
+  std::set<std::string> features_;
+  // The latest entry of the report for each code, subject and rule.
+  std::map<std::tuple<std::string, std::string, std::string>, int> entries_;
+  // The entries whose fault later commits inherited.
+  std::set<int> inherited_;
+};
+
+}  // namespace
+
+absl::StatusOr<AuditResult> AuditLog(const LogListing& log, const Client& client,
+                                     const std::string& table_name,
+                                     const std::string& table_location) {
+  v1::ValidateCommitRequest scope;
+  scope.set_table_name(table_name);
+  scope.set_table_location(table_location);
+  return Auditor(log, client, std::move(scope)).Run();
+}
+
+}  // namespace deltapolicy::cli

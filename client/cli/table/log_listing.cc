@@ -1,0 +1,124 @@
+#include "client/cli/table/log_listing.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <string_view>
+#include <system_error>
+#include <tuple>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "client/cli/io/status_macros.h"
+#include "re2/re2.h"
+
+namespace deltapolicy::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kLogFolder = "_delta_log";
+constexpr std::string_view kStagedFolder = "_staged_commits";
+
+// A version has 20 digits. Asking for two zeros first keeps it clear of overflow.
+const LazyRE2 kCommit = {R"((00\d{18})\.json)"};
+const LazyRE2 kStagedCommit = {R"((00\d{18})\.[^.]+\.json)"};
+const LazyRE2 kSingleCheckpoint = {
+    R"((00\d{18})\.checkpoint\.(?:parquet|[^.]+\.(?:json|parquet)))"};
+const LazyRE2 kCheckpointPart = {R"((00\d{18})\.checkpoint\.(\d{10})\.(\d{10})\.parquet)"};
+
+// Sorted, so that nothing depends on the file system's order.
+absl::StatusOr<std::vector<std::string>> FileNames(const fs::path& folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator at(folder, error); !error && at != fs::directory_iterator();
+       at.increment(error)) {
+    names.push_back(at->path().filename().string());
+  }
+  if (error) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("cannot read ", folder.string(), ": ", error.message()));
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+fs::path Resolved(const fs::path& path) {
+  std::error_code ignored;
+  return fs::canonical(path, ignored);
+}
+
+std::vector<Checkpoint> FindCheckpoints(const fs::path& log,
+                                        const std::vector<std::string>& names) {
+  // The parts of a checkpoint share a version and a count. A single file stands under its name.
+  std::map<std::tuple<int64_t, size_t, std::string>, Checkpoint> groups;
+  for (const std::string& name : names) {
+    int64_t version = 0;
+    size_t part = 1;
+    size_t parts = 1;
+    const bool single = RE2::FullMatch(name, *kSingleCheckpoint, &version);
+    if (!single && !RE2::FullMatch(name, *kCheckpointPart, &version, &part, &parts)) continue;
+    if (part < 1 || part > parts) continue;
+    Checkpoint& checkpoint = groups[{version, parts, single ? name : ""}];
+    checkpoint.version = version;
+    checkpoint.parts = parts;
+    checkpoint.files.push_back((log / name).string());
+  }
+  std::vector<Checkpoint> checkpoints;
+  checkpoints.reserve(groups.size());
+  for (auto& [key, checkpoint] : groups) checkpoints.push_back(std::move(checkpoint));
+  return checkpoints;
+}
+
+bool HasStagedCommitAfter(const fs::path& log, int64_t latest) {
+  const absl::StatusOr<std::vector<std::string>> names = FileNames(log / kStagedFolder);
+  return names.ok() && std::ranges::any_of(*names, [&](const std::string& name) {
+           int64_t version = 0;
+           return RE2::FullMatch(name, *kStagedCommit, &version) && version > latest;
+         });
+}
+
+}  // namespace
+
+absl::StatusOr<LogListing> ListLog(const std::string& folder) {
+  const bool is_log = Resolved(folder).filename() == kLogFolder;
+  const fs::path log = is_log ? fs::path(folder) : fs::path(folder) / kLogFolder;
+  if (std::error_code error; !fs::exists(log, error) && !error) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(folder, " is not the local folder of a Delta table: it has no _delta_log"));
+  }
+  CLI_ASSIGN_OR_RETURN(const std::vector<std::string> names, FileNames(log));
+
+  LogListing listing;
+  listing.folder = Resolved(log).string();
+  for (const std::string& name : names) {
+    if (int64_t version = 0; RE2::FullMatch(name, *kCommit, &version)) {
+      listing.commits[version] = (log / name).string();
+      listing.latest_version = version;
+    }
+  }
+  listing.checkpoints = FindCheckpoints(log, names);
+  for (const Checkpoint& checkpoint : listing.checkpoints) {
+    if (checkpoint.files.size() < checkpoint.parts) continue;
+    listing.latest_version = std::max(listing.latest_version, checkpoint.version);
+  }
+  if (listing.latest_version < 0) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(log.string(), " holds no commit and no complete checkpoint"));
+  }
+  listing.has_newer_staged_commits = HasStagedCommitAfter(log, listing.latest_version);
+  return listing;
+}
+
+std::optional<CommitPlace> PlaceOfCommit(const std::string& path) {
+  const fs::path file = Resolved(path);
+  const bool staged = file.parent_path().filename() == kStagedFolder;
+  const fs::path log = staged ? file.parent_path().parent_path() : file.parent_path();
+  int64_t version = 0;
+  if (log.filename() != kLogFolder ||
+      !RE2::FullMatch(file.filename().string(), staged ? *kStagedCommit : *kCommit, &version)) {
+    return std::nullopt;
+  }
+  return CommitPlace{log.string(), version};
+}
+
+}  // namespace deltapolicy::cli

@@ -1,0 +1,29 @@
+#ifndef CLIENT_CLI_TABLE_PARQUET_COLUMNS_H_
+#define CLIENT_CLI_TABLE_PARQUET_COLUMNS_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace deltapolicy::cli {
+
+// What one leaf column holds in one row: a scalar, or the items of a list or of one side of a map.
+// Numbers are in decimal, and text is valid UTF-8.
+using Cell = std::vector<std::optional<std::string>>;
+
+// The cells of a row that are not null or empty. A name is the column's path without the levels
+// that Parquet adds, which writers spell differently: "protocol.readerFeatures" for a list, and
+// "metaData.configuration.key" and "metaData.configuration.value" for a map.
+using SparseRow = std::map<std::string, Cell>;
+
+// The rows of a Parquet file, by number, that have something in the named columns.
+absl::StatusOr<std::map<int64_t, SparseRow>> ReadParquetColumns(
+    const std::string& path, const std::vector<std::string>& names);
+
+}  // namespace deltapolicy::cli
+
+#endif  // CLIENT_CLI_TABLE_PARQUET_COLUMNS_H_

@@ -1,0 +1,29 @@
+#ifndef CLIENT_CLI_TABLE_TABLE_FILE_H_
+#define CLIENT_CLI_TABLE_TABLE_FILE_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/cli/properties/property_file.h"
+#include "deltapolicy/v1/table.pb.h"
+
+namespace deltapolicy::cli {
+
+struct TableFile {
+  v1::Table table;
+  std::vector<std::string> warnings;
+};
+
+// Reads a Table message as JSON, an answer that holds one under "table", a log's actions, or a
+// table's displayed properties.
+absl::StatusOr<TableFile> ParseTableFile(std::string_view bytes, PropertyFormat format);
+
+// The state after a commit file or a JSON checkpoint. Unlike ReplayCommit(), it fails on a line
+// that it cannot read, which might have changed the state.
+absl::StatusOr<v1::Table> ApplyLogLines(v1::Table table, std::string_view lines);
+
+}  // namespace deltapolicy::cli
+
+#endif  // CLIENT_CLI_TABLE_TABLE_FILE_H_
