@@ -32,9 +32,12 @@ constexpr const char* kServiceConfig = R"({
 
 // The packaged gRPC would look for roots where it was built.
 std::string SystemRoots() {
-  const std::initializer_list<const char*> paths = {
-      std::getenv("GRPC_DEFAULT_SSL_ROOTS_FILE_PATH"), std::getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt",
-      "/etc/pki/tls/certs/ca-bundle.crt",              "/etc/ssl/ca-bundle.pem",     "/etc/ssl/cert.pem"};
+  const std::initializer_list<const char*> paths = {std::getenv("GRPC_DEFAULT_SSL_ROOTS_FILE_PATH"),
+                                                    std::getenv("SSL_CERT_FILE"),
+                                                    "/etc/ssl/certs/ca-certificates.crt",
+                                                    "/etc/pki/tls/certs/ca-bundle.crt",
+                                                    "/etc/ssl/ca-bundle.pem",
+                                                    "/etc/ssl/cert.pem"};
   for (const char* path : paths) {
     std::ostringstream text;
     if (path != nullptr && text << std::ifstream(path).rdbuf()) return text.str();
@@ -43,19 +46,22 @@ std::string SystemRoots() {
 }
 
 bool UsesTls(const ClientOptions& options) {
-  return options.tls || !options.ca_pem.empty() || !options.certificate_pem.empty() || !options.server_name.empty();
+  return options.tls || !options.ca_pem.empty() || !options.certificate_pem.empty() ||
+         !options.server_name.empty();
 }
 
 absl::Status Check(const ClientOptions& options) {
   if (options.target.empty()) return absl::InvalidArgumentError("the server's address is empty");
-  if (options.deadline <= absl::ZeroDuration()) return absl::InvalidArgumentError("the deadline must be positive");
+  if (options.deadline <= absl::ZeroDuration())
+    return absl::InvalidArgumentError("the deadline must be positive");
   if (options.certificate_pem.empty() != options.private_key_pem.empty()) {
     return absl::InvalidArgumentError("a client certificate and its key go together");
   }
   if (!std::ranges::all_of(options.token, absl::ascii_isgraph)) {
     return absl::InvalidArgumentError("a token is one word of printable ASCII");
   }
-  if (!options.token.empty() && !UsesTls(options) && !options.allow_plaintext_token && !IsLoopback(options.target)) {
+  if (!options.token.empty() && !UsesTls(options) && !options.allow_plaintext_token &&
+      !IsLoopback(options.target)) {
     return absl::InvalidArgumentError("a token would leave this machine in plaintext: use TLS");
   }
   return absl::OkStatus();
@@ -82,17 +88,21 @@ struct Client::Backend {
   std::string authorization = {};
 
   template <typename Request, typename Response>
-  absl::StatusOr<Response> Call(const Request& request, absl::Status (Evaluator::*local)(const Request&, Response&) const,
-                                grpc::Status (Stub::*remote)(grpc::ClientContext*, const Request&, Response*)) const {
+  absl::StatusOr<Response> Call(const Request& request,
+                                absl::Status (Evaluator::*local)(const Request&, Response&) const,
+                                grpc::Status (Stub::*remote)(grpc::ClientContext*, const Request&,
+                                                             Response*)) const {
     Response response;
     if (evaluator) {
-      if (absl::Status status = ((*evaluator).*local)(request, response); !status.ok()) return status;
+      if (absl::Status status = ((*evaluator).*local)(request, response); !status.ok())
+        return status;
       return response;
     }
     grpc::ClientContext context;
     context.set_deadline(absl::ToChronoTime(absl::Now() + deadline));
     if (!authorization.empty()) context.AddMetadata("authorization", authorization);
-    if (const grpc::Status status = ((*stub).*remote)(&context, request, &response); !status.ok()) return FromGrpc(status);
+    if (const grpc::Status status = ((*stub).*remote)(&context, request, &response); !status.ok())
+      return FromGrpc(status);
     return response;
   }
 };
@@ -108,11 +118,13 @@ absl::StatusOr<Client> Client::Connect(const ClientOptions& options) {
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
   if (!options.server_name.empty()) arguments.SetSslTargetNameOverride(options.server_name);
   const std::shared_ptr<grpc::ChannelCredentials> credentials =
-      UsesTls(options) ? grpc::SslCredentials({options.ca_pem.empty() ? SystemRoots() : options.ca_pem,
-                                               options.private_key_pem, options.certificate_pem})
-                       : grpc::InsecureChannelCredentials();
+      UsesTls(options)
+          ? grpc::SslCredentials({options.ca_pem.empty() ? SystemRoots() : options.ca_pem,
+                                  options.private_key_pem, options.certificate_pem})
+          : grpc::InsecureChannelCredentials();
   return Client(std::make_shared<const Backend>(Backend{
-      .stub = v1::PolicyService::NewStub(grpc::CreateCustomChannel(options.target, credentials, arguments)),
+      .stub = v1::PolicyService::NewStub(
+          grpc::CreateCustomChannel(options.target, credentials, arguments)),
       .deadline = options.deadline,
       .authorization = options.token.empty() ? "" : "Bearer " + options.token,
   }));
@@ -122,9 +134,9 @@ Client Client::InProcess(Evaluator evaluator) {
   return Client(std::make_shared<const Backend>(Backend{.evaluator = std::move(evaluator)}));
 }
 
-#define DELTA_POLICY_DEFINE(Name, field)                                                     \
+#define DELTA_POLICY_DEFINE(Name, field)                                                    \
   absl::StatusOr<v1::Name##Response> Client::Name(const v1::Name##Request& request) const { \
-    return backend_->Call(request, &Evaluator::Name, &Stub::Name);                           \
+    return backend_->Call(request, &Evaluator::Name, &Stub::Name);                          \
   }
 DELTA_POLICY_FOR_EACH_RPC(DELTA_POLICY_DEFINE)
 #undef DELTA_POLICY_DEFINE

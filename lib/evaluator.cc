@@ -14,7 +14,8 @@ namespace {
 // Each item's answer is small or in proportion to the item, but a thousand lists are not.
 constexpr size_t kMaxBatchResponseBytes = size_t{64} << 20;
 
-absl::Status Answer(const Evaluator& evaluator, const v1::BatchItem& item, v1::BatchResult& result) {
+absl::Status Answer(const Evaluator& evaluator, const v1::BatchItem& item,
+                    v1::BatchResult& result) {
   switch (item.request_case()) {
 #define DELTA_POLICY_DISPATCH(Name, field) \
   case v1::BatchItem::k##Name:             \
@@ -25,7 +26,8 @@ absl::Status Answer(const Evaluator& evaluator, const v1::BatchItem& item, v1::B
       break;
   }
   Findings findings;
-  findings.Error(Code::INVALID_REQUEST, "request", "The item holds no request that this server knows.", "Set one.");
+  findings.Error(Code::INVALID_REQUEST, "request",
+                 "The item holds no request that this server knows.", "Set one.");
   return Refuse(std::move(findings));
 }
 
@@ -37,19 +39,21 @@ absl::Status RefuseBatch(std::string message) {
 
 }  // namespace
 
-Evaluator::Evaluator(std::shared_ptr<const Policy> policy, Limits limits) : policy_(std::move(policy)), limits_(limits) {}
+Evaluator::Evaluator(std::shared_ptr<const Policy> policy, Limits limits)
+    : policy_(std::move(policy)), limits_(limits) {}
 
 absl::Status Evaluator::Batch(const v1::BatchRequest& request, v1::BatchResponse& response) const {
   if (request.items_size() > limits_.max_batch_items) {
-    return RefuseBatch(absl::StrCat("The batch has ", request.items_size(), " items, and the limit is ",
-                                    limits_.max_batch_items, "."));
+    return RefuseBatch(absl::StrCat("The batch has ", request.items_size(),
+                                    " items, and the limit is ", limits_.max_batch_items, "."));
   }
   response.mutable_results()->Reserve(request.items_size());
   size_t bytes = 0;
   for (const v1::BatchItem& item : request.items()) {
     v1::BatchResult& result = *response.add_results();
-    const absl::Status status = bytes > kMaxBatchResponseBytes ? RefuseBatch("The answers so far fill the response.")
-                                                               : Answer(*this, item, result);
+    const absl::Status status = bytes > kMaxBatchResponseBytes
+                                    ? RefuseBatch("The answers so far fill the response.")
+                                    : Answer(*this, item, result);
     if (!status.ok()) {
       v1::BatchFailure& failure = *result.mutable_failure();
       failure.set_code(status.raw_code());

@@ -19,9 +19,11 @@
 
 namespace deltapolicy {
 
-absl::Status Evaluator::ClassifyKeys(const v1::ClassifyKeysRequest& request, v1::ClassifyKeysResponse& response) const {
+absl::Status Evaluator::ClassifyKeys(const v1::ClassifyKeysRequest& request,
+                                     v1::ClassifyKeysResponse& response) const {
   Findings findings;
-  if (!CheckCount(request.keys_size(), "keys", limits_, findings)) return Refuse(std::move(findings));
+  if (!CheckCount(request.keys_size(), "keys", limits_, findings))
+    return Refuse(std::move(findings));
   response.mutable_classifications()->Reserve(request.keys_size());
   for (const std::string& key : request.keys()) {
     KeyClass found = ClassifyKey(key);
@@ -36,9 +38,11 @@ absl::Status Evaluator::ClassifyKeys(const v1::ClassifyKeysRequest& request, v1:
   return absl::OkStatus();
 }
 
-absl::Status Evaluator::GetFeatureKeys(const v1::GetFeatureKeysRequest& request, v1::GetFeatureKeysResponse& response) const {
+absl::Status Evaluator::GetFeatureKeys(const v1::GetFeatureKeysRequest& request,
+                                       v1::GetFeatureKeysResponse& response) const {
   Findings findings;
-  if (!CheckCount(request.features_size(), "features", limits_, findings)) return Refuse(std::move(findings));
+  if (!CheckCount(request.features_size(), "features", limits_, findings))
+    return Refuse(std::move(findings));
   for (const std::string& name : request.features()) {
     v1::FeatureKeys& out = *response.add_keys();
     out.set_feature(name);
@@ -48,11 +52,14 @@ absl::Status Evaluator::GetFeatureKeys(const v1::GetFeatureKeysRequest& request,
   return absl::OkStatus();
 }
 
-absl::Status Evaluator::ComputeSupportedFeatures(const v1::ComputeSupportedFeaturesRequest& request,
-                                                 v1::ComputeSupportedFeaturesResponse& response) const {
+absl::Status Evaluator::ComputeSupportedFeatures(
+    const v1::ComputeSupportedFeaturesRequest& request,
+    v1::ComputeSupportedFeaturesResponse& response) const {
   Findings findings(limits_.max_findings);
-  if (!CheckCount(request.properties().size(), "properties", limits_, findings)) return Refuse(std::move(findings));
-  const FeatureSet features = CheckRequestedFeatures(Properties::Of(request.properties(), MayNameFeature), findings);
+  if (!CheckCount(request.properties().size(), "properties", limits_, findings))
+    return Refuse(std::move(findings));
+  const FeatureSet features =
+      CheckRequestedFeatures(Properties::Of(request.properties(), MayNameFeature), findings);
   WriteFeatureSet(features, *response.mutable_features());
   WriteFeatureSet(WithDependencies(features), *response.mutable_features_with_dependencies());
   return ReportOrRefuse(std::move(findings), response);
@@ -61,9 +68,12 @@ absl::Status Evaluator::ComputeSupportedFeatures(const v1::ComputeSupportedFeatu
 absl::Status Evaluator::MergeSessionDefaults(const v1::MergeSessionDefaultsRequest& request,
                                              v1::MergeSessionDefaultsResponse& response) const {
   Findings findings(limits_.max_findings);
-  const TablePolicy policy(policy_->rules(), request.table_name(), request.table_location(), findings);
-  if (!CheckCount(request.properties().size(), "properties", limits_, findings)) return Refuse(std::move(findings));
-  const Session session = policy.SessionOver(ReadSettings(request.session_conf(), limits_, findings), findings);
+  const TablePolicy policy(policy_->rules(), request.table_name(), request.table_location(),
+                           findings);
+  if (!CheckCount(request.properties().size(), "properties", limits_, findings))
+    return Refuse(std::move(findings));
+  const Session session =
+      policy.SessionOver(ReadSettings(request.session_conf(), limits_, findings), findings);
   policy.CheckIdentified(Severity::kWarning, findings);
 
   const Properties table = Properties::Of(request.properties());
@@ -77,7 +87,8 @@ absl::Status Evaluator::MergeSessionDefaults(const v1::MergeSessionDefaultsReque
   WriteProperties(defaults.values, *response.mutable_properties());
   for (const auto& [key, session_key] : defaults.sources) {
     (*response.mutable_session_sources())[key] = session_key;
-    if (const auto rule = session.RuleOf(session_key)) (*response.mutable_policy_sources())[key] = *rule;
+    if (const auto rule = session.RuleOf(session_key))
+      (*response.mutable_policy_sources())[key] = *rule;
   }
   return ReportOrRefuse(std::move(findings), response);
 }
@@ -85,16 +96,19 @@ absl::Status Evaluator::MergeSessionDefaults(const v1::MergeSessionDefaultsReque
 absl::Status Evaluator::ValidateProperties(const v1::ValidatePropertiesRequest& request,
                                            v1::ValidatePropertiesResponse& response) const {
   Findings findings(limits_.max_findings);
-  if (!CheckCount(request.properties().size(), "properties", limits_, findings)) return Refuse(std::move(findings));
+  if (!CheckCount(request.properties().size(), "properties", limits_, findings))
+    return Refuse(std::move(findings));
   const Session session(ReadSettings(request.session_conf(), limits_, findings), findings);
-  const Properties valid = ValidateConfiguration(Properties::Of(request.properties()), session, Severity::kWarning, findings);
+  const Properties valid = ValidateConfiguration(Properties::Of(request.properties()), session,
+                                                 Severity::kWarning, findings);
   if (!findings.has_errors()) WriteProperties(valid, *response.mutable_properties());
   return ReportVerdict(std::move(findings), response);
 }
 
 // These two are members so that every RPC has one form.
 // NOLINTBEGIN(readability-convert-member-functions-to-static)
-absl::Status Evaluator::ListFeatures(const v1::ListFeaturesRequest& /*request*/, v1::ListFeaturesResponse& response) const {
+absl::Status Evaluator::ListFeatures(const v1::ListFeaturesRequest& /*request*/,
+                                     v1::ListFeaturesResponse& response) const {
   for (const Feature feature : FeatureSet::All()) {
     const FeatureInfo& info = InfoOf(feature);
     v1::Feature& out = *response.add_features();
@@ -110,7 +124,8 @@ absl::Status Evaluator::ListFeatures(const v1::ListFeaturesRequest& /*request*/,
   return absl::OkStatus();
 }
 
-absl::Status Evaluator::ListProperties(const v1::ListPropertiesRequest& /*request*/, v1::ListPropertiesResponse& response) const {
+absl::Status Evaluator::ListProperties(const v1::ListPropertiesRequest& /*request*/,
+                                       v1::ListPropertiesResponse& response) const {
   for (const PropertyInfo& info : AllProperties()) {
     v1::Property& out = *response.add_properties();
     out.set_key(info.key);

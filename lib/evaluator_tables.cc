@@ -28,12 +28,14 @@ namespace {
 constexpr int kMaxEnginesAsked = 256;
 
 // A table that an RPC asks about. One that cannot be understood at all is an error.
-std::optional<TableState> ReadSubject(const v1::Table& given, const Limits& limits, Findings& findings) {
+std::optional<TableState> ReadSubject(const v1::Table& given, const Limits& limits,
+                                      Findings& findings) {
   std::optional<TableState> table = ReadTable(given, limits, findings);
   if (!table) return table;
   CheckSchemaParses(*table->schema, !table->protocol.unknown_writer_features.empty(), findings);
   if (table->protocol.reader_version < 1 || table->protocol.writer_version < 1) {
-    findings.Error(Code::DELTA_INVALID_PROTOCOL_VERSION, "protocol", "The protocol lacks a version.",
+    findings.Error(Code::DELTA_INVALID_PROTOCOL_VERSION, "protocol",
+                   "The protocol lacks a version.",
                    "Set min_reader_version and min_writer_version.");
   }
   return findings.has_errors() ? std::nullopt : std::move(table);
@@ -46,7 +48,8 @@ void WriteDisplayedProperties(const TableState& table, StringMap& out) {
   out[keys::kMinReaderVersion] = absl::StrCat(table.protocol.reader_version);
   out[keys::kMinWriterVersion] = absl::StrCat(table.protocol.writer_version);
   for (const Feature feature : table.protocol.Listed()) out[FeatureKey(feature)] = kSupportedStatus;
-  for (const std::string& name : table.protocol.UnknownFeatures()) out[absl::StrCat(keys::kFeaturePrefix, name)] = kSupportedStatus;
+  for (const std::string& name : table.protocol.UnknownFeatures())
+    out[absl::StrCat(keys::kFeaturePrefix, name)] = kSupportedStatus;
 }
 
 // An unknown feature is supported too, and takes the highest versions of the lists that it is in.
@@ -59,26 +62,30 @@ void AddUnknownFeatures(const TableProtocol& protocol, v1::TableFeatureSet& out)
   out.set_min_writer_version(kListingWriterVersion);
 }
 
-std::vector<const Engine*> FindEngines(const EngineCatalog& catalog, const StringList& ids, Findings& findings) {
+std::vector<const Engine*> FindEngines(const EngineCatalog& catalog, const StringList& ids,
+                                       Findings& findings) {
   std::vector<const Engine*> engines;
   if (ids.empty()) {
     for (const Engine& engine : catalog.engines()) engines.push_back(&engine);
   } else if (ids.size() > kMaxEnginesAsked) {
-    findings.Error(Code::LIMIT_EXCEEDED, "engines", absl::StrCat("More than ", kMaxEnginesAsked, " engines are named."),
+    findings.Error(Code::LIMIT_EXCEEDED, "engines",
+                   absl::StrCat("More than ", kMaxEnginesAsked, " engines are named."),
                    "Name none, to get them all.");
     return engines;
   }
   for (const std::string& id : ids) {
     engines.push_back(catalog.Find(id));
     if (engines.back() != nullptr) continue;
-    findings.Error(Code::UNKNOWN_ENGINE, id, absl::StrCat("There is no profile of ", Quote(id), "."), catalog.Suggest(id));
+    findings.Error(Code::UNKNOWN_ENGINE, id,
+                   absl::StrCat("There is no profile of ", Quote(id), "."), catalog.Suggest(id));
   }
   return engines;
 }
 
 }  // namespace
 
-absl::Status Evaluator::DescribeTable(const v1::DescribeTableRequest& request, v1::DescribeTableResponse& response) const {
+absl::Status Evaluator::DescribeTable(const v1::DescribeTableRequest& request,
+                                      v1::DescribeTableResponse& response) const {
   Findings findings(limits_.max_findings);
   const std::optional<TableState> table = ReadSubject(request.table(), limits_, findings);
   if (!table) return Refuse(std::move(findings));
@@ -89,40 +96,50 @@ absl::Status Evaluator::DescribeTable(const v1::DescribeTableRequest& request, v
   WriteFeatureSet(ActiveFeatures(*table, FeatureUses(*table)), *response.mutable_active_features());
   findings.AddAsWarnings([&](Findings& into) { CheckTable(*table, into); });
   if (!table->schema->known()) {
-    findings.Note(Code::CHECK_SKIPPED, "schema_string", "Without the schema, no feature counts as active for a column.");
+    findings.Note(Code::CHECK_SKIPPED, "schema_string",
+                  "Without the schema, no feature counts as active for a column.");
   }
   return ReportOrRefuse(std::move(findings), response);
 }
 
-absl::Status Evaluator::PlanTableChange(const v1::PlanTableChangeRequest& request, v1::PlanTableChangeResponse& response) const {
+absl::Status Evaluator::PlanTableChange(const v1::PlanTableChangeRequest& request,
+                                        v1::PlanTableChangeResponse& response) const {
   Findings findings(limits_.max_findings);
-  const TablePolicy policy(policy_->rules(), request.table_name(), request.table_location(), findings);
-  const Session session = policy.SessionOver(ReadSettings(request.session_conf(), limits_, findings), findings);
+  const TablePolicy policy(policy_->rules(), request.table_name(), request.table_location(),
+                           findings);
+  const Session session =
+      policy.SessionOver(ReadSettings(request.session_conf(), limits_, findings), findings);
   if (const std::optional<Plan> plan = PlanChange(request, session, limits_, findings, response)) {
     policy.Check(plan->before ? &*plan->before : nullptr, plan->after, findings);
-    if (plan->before) WriteLockouts(policy_->engines(), *plan->before, plan->after, *response.mutable_locked_out_engines());
+    if (plan->before)
+      WriteLockouts(policy_->engines(), *plan->before, plan->after,
+                    *response.mutable_locked_out_engines());
   }
   policy.CheckIdentified(Severity::kError, findings);
   policy.ReviseWarnings(findings);
   return ReportVerdict(std::move(findings), response);
 }
 
-absl::Status Evaluator::DiffProperties(const v1::DiffPropertiesRequest& request, v1::DiffPropertiesResponse& response) const {
+absl::Status Evaluator::DiffProperties(const v1::DiffPropertiesRequest& request,
+                                       v1::DiffPropertiesResponse& response) const {
   Findings findings(limits_.max_findings);
   CheckCount(request.desired_properties().size(), "desired_properties", limits_, findings);
   const Session session(ReadSettings(request.session_conf(), limits_, findings), findings);
   const std::optional<TableState> table = ReadSubject(request.table(), limits_, findings);
   if (!table) return Refuse(std::move(findings));
-  const PropertyDiff diff = deltapolicy::DiffProperties(*table, Properties::Of(request.desired_properties()),
-                                                        request.keep_unlisted(), session, limits_, findings);
+  const PropertyDiff diff =
+      deltapolicy::DiffProperties(*table, Properties::Of(request.desired_properties()),
+                                  request.keep_unlisted(), session, limits_, findings);
   WriteProperties(diff.set, *response.mutable_set_properties());
   for (const std::string_view key : diff.unset) response.add_unset_keys(key);
   return ReportOrRefuse(std::move(findings), response);
 }
 
-absl::Status Evaluator::ValidateCommit(const v1::ValidateCommitRequest& request, v1::ValidateCommitResponse& response) const {
+absl::Status Evaluator::ValidateCommit(const v1::ValidateCommitRequest& request,
+                                       v1::ValidateCommitResponse& response) const {
   Findings findings(limits_.max_findings);
-  const TablePolicy policy(policy_->rules(), request.table_name(), request.table_location(), findings);
+  const TablePolicy policy(policy_->rules(), request.table_name(), request.table_location(),
+                           findings);
   policy.CheckIdentified(Severity::kError, findings);
   const auto apply_policy = [&](const TableState* before, const TableState& after) {
     policy.Check(before, after, findings);
@@ -135,23 +152,28 @@ absl::Status Evaluator::ValidateCommit(const v1::ValidateCommitRequest& request,
 absl::Status Evaluator::CheckCompatibility(const v1::CheckCompatibilityRequest& request,
                                            v1::CheckCompatibilityResponse& response) const {
   Findings findings(limits_.max_findings);
-  const std::vector<const Engine*> engines = FindEngines(policy_->engines(), request.engines(), findings);
+  const std::vector<const Engine*> engines =
+      FindEngines(policy_->engines(), request.engines(), findings);
   const std::optional<TableState> table = ReadSubject(request.table(), limits_, findings);
   if (!table) return Refuse(std::move(findings));
   const TableDemands demands(*table);
-  for (const Engine* engine : engines) WriteCompatibility(*engine, demands, limits_, *response.add_engines());
+  for (const Engine* engine : engines)
+    WriteCompatibility(*engine, demands, limits_, *response.add_engines());
   return absl::OkStatus();
 }
 
-absl::Status Evaluator::ListEngines(const v1::ListEnginesRequest& /*request*/, v1::ListEnginesResponse& response) const {
-  for (const Engine& engine : policy_->engines().engines()) *response.add_engines() = engine.profile();
+absl::Status Evaluator::ListEngines(const v1::ListEnginesRequest& /*request*/,
+                                    v1::ListEnginesResponse& response) const {
+  for (const Engine& engine : policy_->engines().engines())
+    *response.add_engines() = engine.profile();
   return absl::OkStatus();
 }
 
 absl::Status Evaluator::GetTableRequirements(const v1::GetTableRequirementsRequest& request,
                                              v1::GetTableRequirementsResponse& response) const {
   Findings findings(limits_.max_findings);
-  const TablePolicy policy(policy_->rules(), request.table_name(), request.table_location(), findings);
+  const TablePolicy policy(policy_->rules(), request.table_name(), request.table_location(),
+                           findings);
   policy.CheckIdentified(Severity::kError, findings);
   policy.WriteRequirements(response);
   return ReportOrRefuse(std::move(findings), response);

@@ -14,7 +14,9 @@ class Admission {
   Admission(int max_calls, int64_t max_bytes) : max_calls_(max_calls), max_bytes_(max_bytes) {}
 
   // What parsing and answering a request can take. The densest requests grow about twentyfold.
-  static constexpr int64_t MemoryFor(int64_t request_bytes) { return 16 * 1024 + 24 * request_bytes; }
+  static constexpr int64_t MemoryFor(int64_t request_bytes) {
+    return 16 * 1024 + 24 * request_bytes;
+  }
 
   // An admitted call must Leave() with the same size.
   Result Enter(int64_t request_bytes) {

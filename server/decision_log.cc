@@ -26,11 +26,18 @@ constexpr int kStallMilliseconds = 200;
 
 // Printable() leaves no control characters, so only these two still need escaping.
 std::string JsonString(std::string_view text) {
-  return absl::StrCat("\"", absl::StrReplaceAll(Printable(Clip(text, kMaxFieldBytes)), {{"\\", "\\\\"}, {"\"", "\\\""}}), "\"");
+  return absl::StrCat(
+      "\"",
+      absl::StrReplaceAll(Printable(Clip(text, kMaxFieldBytes)), {{"\\", "\\\\"}, {"\"", "\\\""}}),
+      "\"");
 }
 
 std::string JsonList(const std::vector<std::string_view>& items) {
-  return absl::StrCat("[", absl::StrJoin(items, ",", [](std::string* out, std::string_view item) { *out += JsonString(item); }), "]");
+  return absl::StrCat(
+      "[",
+      absl::StrJoin(items, ",",
+                    [](std::string* out, std::string_view item) { *out += JsonString(item); }),
+      "]");
 }
 
 int OpenForAppending(const std::string& path) {
@@ -41,22 +48,29 @@ int OpenForAppending(const std::string& path) {
 }  // namespace
 
 std::string ToJsonLine(const Decision& decision) {
-  return absl::StrCat(R"({"time":")", absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", decision.time, absl::UTCTimeZone()),
-                      R"(","rpc":)", JsonString(decision.rpc), R"(,"table_name":)", JsonString(decision.table_name),
-                      R"(,"table_location":)", JsonString(decision.table_location), R"(,"caller":)", JsonString(decision.caller),
-                      R"(,"peer":)", JsonString(decision.peer), R"(,"verdict":)", JsonString(decision.verdict),
-                      R"(,"codes":)", JsonList(decision.codes), R"(,"rules":)", JsonList(decision.rules),
-                      R"(,"policy_digest":)", JsonString(decision.policy_digest), "}\n");
+  return absl::StrCat(
+      R"({"time":")", absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", decision.time, absl::UTCTimeZone()),
+      R"(","rpc":)", JsonString(decision.rpc), R"(,"table_name":)", JsonString(decision.table_name),
+      R"(,"table_location":)", JsonString(decision.table_location), R"(,"caller":)",
+      JsonString(decision.caller), R"(,"peer":)", JsonString(decision.peer), R"(,"verdict":)",
+      JsonString(decision.verdict), R"(,"codes":)", JsonList(decision.codes), R"(,"rules":)",
+      JsonList(decision.rules), R"(,"policy_digest":)", JsonString(decision.policy_digest), "}\n");
 }
 
-absl::StatusOr<std::unique_ptr<DecisionLog>> DecisionLog::Open(std::string path, DropCounter count_drops) {
+absl::StatusOr<std::unique_ptr<DecisionLog>> DecisionLog::Open(std::string path,
+                                                               DropCounter count_drops) {
   const int file = OpenForAppending(path);
-  if (file < 0) return absl::ErrnoToStatus(errno, absl::StrCat("cannot open the decision log ", path));
-  return std::unique_ptr<DecisionLog>(new DecisionLog(std::move(path), file, std::move(count_drops)));
+  if (file < 0)
+    return absl::ErrnoToStatus(errno, absl::StrCat("cannot open the decision log ", path));
+  return std::unique_ptr<DecisionLog>(
+      new DecisionLog(std::move(path), file, std::move(count_drops)));
 }
 
 DecisionLog::DecisionLog(std::string path, int file, DropCounter count_drops)
-    : path_(std::move(path)), count_drops_(std::move(count_drops)), file_(file), writer_([this] { Run(); }) {}
+    : path_(std::move(path)),
+      count_drops_(std::move(count_drops)),
+      file_(file),
+      writer_([this] { Run(); }) {}
 
 DecisionLog::~DecisionLog() {
   closing_ = true;
@@ -98,9 +112,11 @@ void DecisionLog::Flush(std::string_view lines) {
       if (closing_) break;
       continue;
     }
-    // A pipe that is ready takes this much without blocking. Whole lines keep other writers out of ours.
+    // A pipe that is ready takes this much without blocking. Whole lines keep other writers out of
+    // ours.
     std::string_view block = lines.substr(0, PIPE_BUF);
-    if (const size_t end = block.rfind('\n'); end != std::string_view::npos) block = block.substr(0, end + 1);
+    if (const size_t end = block.rfind('\n'); end != std::string_view::npos)
+      block = block.substr(0, end + 1);
     const ssize_t written = write(file_, block.data(), block.size());
     if (written < 0 && (errno == EAGAIN || errno == EINTR)) continue;
     if (written <= 0) break;

@@ -42,7 +42,8 @@ class DecisionLog {
   using DropCounter = std::function<void(size_t lines)>;
 
   // "-" is standard output.
-  static absl::StatusOr<std::unique_ptr<DecisionLog>> Open(std::string path, DropCounter count_drops);
+  static absl::StatusOr<std::unique_ptr<DecisionLog>> Open(std::string path,
+                                                           DropCounter count_drops);
 
   // Writes what is left, unless the file stalls.
   ~DecisionLog();

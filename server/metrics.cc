@@ -50,9 +50,12 @@ struct Metrics::Series {
   Family<Counter>& calls = Counters("calls_total", "Calls answered, by RPC and status.");
   Family<Counter>& verdicts = Counters("verdicts_total", "Verdicts given, those in batches too.");
   Family<Counter>& findings = Counters("findings_total", "Findings sent, by code and severity.");
-  Family<Counter>& reloads = Counters("reloads_total", "Reloads of the policy, the certificates and the tokens.");
-  Family<Gauge>& current = Gauges("last_reload_succeeded", "0 while the files are bad and the last good ones serve.");
-  Counter& dropped = Counters("decisions_dropped_total", "Lines that the decision log could not take.").Add({});
+  Family<Counter>& reloads =
+      Counters("reloads_total", "Reloads of the policy, the certificates and the tokens.");
+  Family<Gauge>& current =
+      Gauges("last_reload_succeeded", "0 while the files are bad and the last good ones serve.");
+  Counter& dropped =
+      Counters("decisions_dropped_total", "Lines that the decision log could not take.").Add({});
   Family<Histogram>& durations = prometheus::BuildHistogram()
                                      .Name("delta_policy_call_duration_seconds")
                                      .Help("Time from a whole request to its response, by RPC.")
@@ -61,7 +64,8 @@ struct Metrics::Series {
   std::array<std::array<std::atomic<Counter*>, kStatusCount>, kRpcCount> call_slots{};
   std::array<std::array<std::atomic<Counter*>, 2>, kRpcCount> verdict_slots{};
   std::array<std::atomic<Histogram*>, kRpcCount> duration_slots{};
-  std::vector<std::array<std::atomic<Counter*>, kSeverityNames.size()>> finding_slots{AllCodes().size()};
+  std::vector<std::array<std::atomic<Counter*>, kSeverityNames.size()>> finding_slots{
+      AllCodes().size()};
   std::optional<prometheus::Exposer> exposer;
 };
 
@@ -75,29 +79,35 @@ Metrics::~Metrics() = default;
 
 absl::StatusOr<int> Metrics::Expose(const std::string& address) {
   try {
-    const std::string numeric = address.starts_with("localhost:") ? "127.0.0.1" + address.substr(address.find(':')) : address;
+    const std::string numeric = address.starts_with("localhost:")
+                                    ? "127.0.0.1" + address.substr(address.find(':'))
+                                    : address;
     prometheus::Exposer& exposer = series_->exposer.emplace(numeric);
     exposer.RegisterCollectable(series_->registry);
     return exposer.GetListeningPorts().at(0);
   } catch (const std::exception&) {
-    return absl::UnavailableError(absl::StrCat("cannot serve metrics on ", address, ": is the port in use?"));
+    return absl::UnavailableError(
+        absl::StrCat("cannot serve metrics on ", address, ": is the port in use?"));
   }
 }
 
 void Metrics::CountCall(Rpc rpc, absl::StatusCode status, std::chrono::nanoseconds took) {
   const auto at = static_cast<size_t>(rpc);
   Cached(series_->call_slots[at][static_cast<size_t>(status) % kStatusCount], [&]() -> Counter& {
-    return series_->calls.Add({{"rpc", std::string(NameOf(rpc))}, {"status", absl::StatusCodeToString(status)}});
+    return series_->calls.Add(
+        {{"rpc", std::string(NameOf(rpc))}, {"status", absl::StatusCodeToString(status)}});
   }).Increment();
   Cached(series_->duration_slots[at], [&]() -> Histogram& {
     return series_->durations.Add({{"rpc", std::string(NameOf(rpc))}},
-                                  Histogram::BucketBoundaries{1e-5, 2.5e-5, 1e-4, 2.5e-4, 1e-3, 2.5e-3, 0.01, 0.025, 0.1, 0.25, 1});
+                                  Histogram::BucketBoundaries{1e-5, 2.5e-5, 1e-4, 2.5e-4, 1e-3,
+                                                              2.5e-3, 0.01, 0.025, 0.1, 0.25, 1});
   }).Observe(std::chrono::duration<double>(took).count());
 }
 
 void Metrics::CountVerdict(Rpc rpc, bool allowed) {
   Cached(series_->verdict_slots[static_cast<size_t>(rpc)][allowed ? 1 : 0], [&]() -> Counter& {
-    return series_->verdicts.Add({{"rpc", std::string(NameOf(rpc))}, {"verdict", allowed ? "allowed" : "denied"}});
+    return series_->verdicts.Add(
+        {{"rpc", std::string(NameOf(rpc))}, {"verdict", allowed ? "allowed" : "denied"}});
   }).Increment();
 }
 
@@ -106,7 +116,8 @@ void Metrics::CountFinding(std::string_view code, int severity) {
   if (!known) return;
   const size_t level = static_cast<size_t>(severity) % kSeverityNames.size();
   Cached(series_->finding_slots[static_cast<size_t>(*known)][level], [&]() -> Counter& {
-    return series_->findings.Add({{"code", std::string(code)}, {"severity", kSeverityNames[level]}});
+    return series_->findings.Add(
+        {{"code", std::string(code)}, {"severity", kSeverityNames[level]}});
   }).Increment();
 }
 
@@ -117,10 +128,13 @@ void Metrics::CountReload(const std::string& what, bool succeeded) {
 
 void Metrics::MarkLoaded(const std::string& what) {
   // A counter that starts at zero lets an alert see its first increase.
-  for (const char* result : {"ok", "failed"}) series_->reloads.Add({{"files", what}, {"result", result}});
+  for (const char* result : {"ok", "failed"})
+    series_->reloads.Add({{"files", what}, {"result", result}});
   series_->current.Add({{"files", what}}).Set(1);
 }
 
-void Metrics::CountDroppedDecisions(size_t count) { series_->dropped.Increment(static_cast<double>(count)); }
+void Metrics::CountDroppedDecisions(size_t count) {
+  series_->dropped.Increment(static_cast<double>(count));
+}
 
 }  // namespace deltapolicy

@@ -20,56 +20,81 @@ constexpr int kDeepestSchema = 300;
 std::string CheckAddress(const std::string& address) {
   const size_t colon = address.rfind(':');
   int port = -1;
-  const bool valid = address.starts_with("unix:") ||
-                     (colon != std::string::npos && colon > 0 && absl::SimpleAtoi(address.substr(colon + 1), &port) &&
-                      port >= 0 && port <= 65535);
+  const bool valid =
+      address.starts_with("unix:") ||
+      (colon != std::string::npos && colon > 0 &&
+       absl::SimpleAtoi(address.substr(colon + 1), &port) && port >= 0 && port <= 65535);
   return valid ? "" : "must be HOST:PORT, such as 127.0.0.1:50051";
 }
 
 void AddSecurityFlags(CLI::App& app, ServerOptions& options) {
   app.option_defaults()->group("Security");
-  CLI::Option* certificate = app.add_option("--tls-cert", options.certificate_file, "Serve TLS with this PEM certificate chain");
-  CLI::Option* key = app.add_option("--tls-key", options.key_file, "The certificate's PEM private key");
+  CLI::Option* certificate = app.add_option("--tls-cert", options.certificate_file,
+                                            "Serve TLS with this PEM certificate chain");
+  CLI::Option* key =
+      app.add_option("--tls-key", options.key_file, "The certificate's PEM private key");
   certificate->needs(key);
   key->needs(certificate);
-  app.add_option("--tls-client-ca", options.client_ca_file, "Require a client certificate from these PEM roots")->needs(certificate);
-  app.add_option("--token-file", options.token_file, "Require a bearer token; each line is TOKEN or NAME TOKEN");
+  app.add_option("--tls-client-ca", options.client_ca_file,
+                 "Require a client certificate from these PEM roots")
+      ->needs(certificate);
+  app.add_option("--token-file", options.token_file,
+                 "Require a bearer token; each line is TOKEN or NAME TOKEN");
   app.add_flag("--allow-plaintext", options.allow_plaintext, "Listen beyond loopback without TLS");
 }
 
 void AddOperationFlags(CLI::App& app, ServerOptions& options) {
   app.option_defaults()->group("Operation");
   const CLI::Range seconds(0.0, 86400.0);
-  app.add_option("--metrics-listen", options.metrics_listen, "Serve Prometheus metrics at HOST:PORT/metrics")->check(CheckAddress);
-  app.add_option("--decision-log", options.decision_log_file, "Append a JSON line for each decision; - is standard output");
-  app.add_option("--reload-interval", options.reload_interval_seconds, "Seconds between looks at the files; 0 leaves reloading to SIGHUP")->check(seconds);
-  app.add_option("--drain-delay", options.drain_delay_seconds, "Seconds to go on serving after health goes off")->check(seconds);
-  app.add_option("--drain-timeout", options.drain_timeout_seconds, "Seconds that calls then get to finish")->check(seconds);
+  app.add_option("--metrics-listen", options.metrics_listen,
+                 "Serve Prometheus metrics at HOST:PORT/metrics")
+      ->check(CheckAddress);
+  app.add_option("--decision-log", options.decision_log_file,
+                 "Append a JSON line for each decision; - is standard output");
+  app.add_option("--reload-interval", options.reload_interval_seconds,
+                 "Seconds between looks at the files; 0 leaves reloading to SIGHUP")
+      ->check(seconds);
+  app.add_option("--drain-delay", options.drain_delay_seconds,
+                 "Seconds to go on serving after health goes off")
+      ->check(seconds);
+  app.add_option("--drain-timeout", options.drain_timeout_seconds,
+                 "Seconds that calls then get to finish")
+      ->check(seconds);
 }
 
 void AddLimitFlags(CLI::App& app, ServerOptions& options) {
   app.option_defaults()->group("Limits");
   const CLI::Range count(1, 1 << 30);
   Limits& limits = options.limits;
-  app.add_option("--max-request-bytes", options.max_request_bytes, "The size of a request")->check(count);
-  app.add_option("--max-properties", limits.max_properties, "Entries in one map or list")->check(count);
-  app.add_option("--max-schema-depth", limits.max_schema_depth, "Levels in a schema")->check(CLI::Range(1, kDeepestSchema));
+  app.add_option("--max-request-bytes", options.max_request_bytes, "The size of a request")
+      ->check(count);
+  app.add_option("--max-properties", limits.max_properties, "Entries in one map or list")
+      ->check(count);
+  app.add_option("--max-schema-depth", limits.max_schema_depth, "Levels in a schema")
+      ->check(CLI::Range(1, kDeepestSchema));
   app.add_option("--max-batch-items", limits.max_batch_items, "Items in a batch")->check(count);
   app.add_option("--max-findings", limits.max_findings, "Findings in a response")->check(count);
-  app.add_option("--max-concurrent-calls", options.max_concurrent_calls, "Calls being answered at once")->check(count);
-  app.add_option("--max-memory-mib", options.max_memory_mib, "Memory for calls in flight")->check(count);
+  app.add_option("--max-concurrent-calls", options.max_concurrent_calls,
+                 "Calls being answered at once")
+      ->check(count);
+  app.add_option("--max-memory-mib", options.max_memory_mib, "Memory for calls in flight")
+      ->check(count);
 }
 
 std::string CheckTogether(const ServerOptions& options) {
   if (!options.allow_plaintext && options.certificate_file.empty() && !IsLoopback(options.listen)) {
-    return absl::StrCat(options.listen, " is not loopback. Give --tls-cert and --tls-key, or --allow-plaintext.");
+    return absl::StrCat(options.listen,
+                        " is not loopback. Give --tls-cert and --tls-key, or --allow-plaintext.");
   }
-  if (!options.allow_plaintext && !options.metrics_listen.empty() && !IsLoopback(options.metrics_listen)) {
-    return absl::StrCat("Metrics are plaintext, and ", options.metrics_listen, " is not loopback. Give --allow-plaintext.");
+  if (!options.allow_plaintext && !options.metrics_listen.empty() &&
+      !IsLoopback(options.metrics_listen)) {
+    return absl::StrCat("Metrics are plaintext, and ", options.metrics_listen,
+                        " is not loopback. Give --allow-plaintext.");
   }
   const int64_t needed = Admission::MemoryFor(options.max_request_bytes);
   if (needed > options.HalfOfMemoryBytes()) {
-    return absl::StrCat("--max-memory-mib must be at least ", (needed >> 19) + 1, " for this --max-request-bytes.");
+    return absl::StrCat("--max-memory-mib must be at least ", (needed >> 19) + 1,
+                        " for this --max-request-bytes.");
   }
   return {};
 }
@@ -78,10 +103,13 @@ std::string CheckTogether(const ServerOptions& options) {
 
 std::variant<ServerOptions, int> ParseOptions(int argc, const char* const* argv) {
   ServerOptions options;
-  CLI::App app("Answers questions about Delta Lake table metadata over gRPC.", "delta-policy-server");
-  app.set_version_flag("--version", absl::StrCat("delta-policy-server ", kVersion, " (Delta ", kDeltaVersion, ")"));
+  CLI::App app("Answers questions about Delta Lake table metadata over gRPC.",
+               "delta-policy-server");
+  app.set_version_flag(
+      "--version", absl::StrCat("delta-policy-server ", kVersion, " (Delta ", kDeltaVersion, ")"));
   app.option_defaults()->always_capture_default();
-  app.add_option("--listen", options.listen, "HOST:PORT to serve on; port 0 picks a free one")->check(CheckAddress);
+  app.add_option("--listen", options.listen, "HOST:PORT to serve on; port 0 picks a free one")
+      ->check(CheckAddress);
   app.add_option("--policy", options.policy_file, "The operator's policy, in YAML");
   AddSecurityFlags(app, options);
   AddOperationFlags(app, options);
@@ -92,7 +120,8 @@ std::variant<ServerOptions, int> ParseOptions(int argc, const char* const* argv)
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }
   // An unset variable in `--policy "$FILE"` must not start a server that enforces nothing.
-  for (const char* flag : {"--policy", "--token-file", "--tls-cert", "--tls-key", "--tls-client-ca"}) {
+  for (const char* flag :
+       {"--policy", "--token-file", "--tls-cert", "--tls-key", "--tls-client-ca"}) {
     if (app.count(flag) == 0 || !app[flag]->as<std::string>().empty()) continue;
     std::cerr << flag << " needs a file name.\n";
     return kBadUsage;

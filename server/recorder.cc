@@ -25,7 +25,8 @@ std::string WithoutCredentials(std::string_view location) {
   if (scheme_end == std::string_view::npos) return std::string(location);
   const size_t password = location.find(':', scheme_end + 1);
   const size_t host = location.rfind('@');
-  if (host == std::string_view::npos || password > host || location.find('/', scheme_end + 3) < password) {
+  if (host == std::string_view::npos || password > host ||
+      location.find('/', scheme_end + 3) < password) {
     return std::string(location);
   }
   return absl::StrCat(location.substr(0, scheme_end + 3), location.substr(host + 1));
@@ -45,12 +46,14 @@ Recorder::Recorder(Metrics& metrics, DecisionLog* log, const grpc::CallbackServe
   peer_ = context.peer();
 }
 
-void Recorder::Answered(Rpc /*rpc*/, const v1::BatchRequest& request, const v1::BatchResponse& response) {
+void Recorder::Answered(Rpc /*rpc*/, const v1::BatchRequest& request,
+                        const v1::BatchResponse& response) {
   for (int at = 0; at < request.items_size(); ++at) {
     const v1::BatchItem& item = request.items(at);
     const v1::BatchResult& result = response.results(at);
     const auto record = [&](Rpc rpc, const auto& asked, const auto& answer) {
-      result.has_failure() ? Refused(rpc, asked, result.failure().refusal()) : Answered(rpc, asked, answer);
+      result.has_failure() ? Refused(rpc, asked, result.failure().refusal())
+                           : Answered(rpc, asked, answer);
     };
     switch (item.request_case()) {
 #define DELTA_POLICY_RECORD(Name, field)                \
@@ -66,13 +69,15 @@ void Recorder::Answered(Rpc /*rpc*/, const v1::BatchRequest& request, const v1::
 }
 
 void Recorder::Count(const FindingList& findings) {
-  for (const v1::Finding& finding : findings) metrics_.CountFinding(finding.code(), finding.severity());
+  for (const v1::Finding& finding : findings)
+    metrics_.CountFinding(finding.code(), finding.severity());
 }
 
 void Recorder::Log(Rpc rpc, Table table, std::string_view verdict, const FindingList& findings) {
   if (log_ == nullptr) return;
   const std::string location = WithoutCredentials(table.location);
-  Decision decision{absl::Now(), NameOf(rpc), table.name, location, caller_, peer_, verdict, {}, {}, policy_digest_};
+  Decision decision{absl::Now(), NameOf(rpc), table.name, location, caller_,
+                    peer_,       verdict,     {},         {},       policy_digest_};
   for (const v1::Finding& finding : findings) {
     AddOnce(finding.code(), decision.codes);
     AddOnce(finding.rule(), decision.rules);

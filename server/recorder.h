@@ -19,8 +19,8 @@ namespace deltapolicy {
 class Recorder {
  public:
   // `log` may be null.
-  Recorder(Metrics& metrics, DecisionLog* log, const grpc::CallbackServerContext& context, std::string_view token_name,
-           std::string_view policy_digest);
+  Recorder(Metrics& metrics, DecisionLog* log, const grpc::CallbackServerContext& context,
+           std::string_view token_name, std::string_view policy_digest);
 
   template <typename Request, typename Response>
   void Answered(Rpc rpc, const Request& request, const Response& response) {
@@ -47,7 +47,8 @@ class Recorder {
 
   template <typename Request>
   static Table TableOf(const Request& request) {
-    if constexpr (requires { request.table_name(); }) return {request.table_name(), request.table_location()};
+    if constexpr (requires { request.table_name(); })
+      return {request.table_name(), request.table_location()};
     return {};
   }
   void Count(const FindingList& findings);

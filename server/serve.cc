@@ -45,7 +45,8 @@ Watches WatchFiles(const ServerOptions& options, ServiceState& state, TlsIdentit
       const auto policy = Policy::Parse(files[0], options.policy_file);
       if (!policy.ok()) return policy.status();
       state.evaluator.Set(std::make_shared<const Evaluator>(*policy, options.limits));
-      LOG(INFO) << "policy " << (*policy)->digest() << " is in force, with " << (*policy)->rule_count() << " rules";
+      LOG(INFO) << "policy " << (*policy)->digest() << " is in force, with "
+                << (*policy)->rule_count() << " rules";
       return absl::OkStatus();
     });
   }
@@ -80,7 +81,8 @@ void Reload(Watches& watches, bool forced, Metrics& metrics) {
 }
 
 // Reloads until a signal to stop.
-void AwaitStop(const ServerOptions& options, const sigset_t& signals, Watches& watches, ServiceState& state) {
+void AwaitStop(const ServerOptions& options, const sigset_t& signals, Watches& watches,
+               ServiceState& state) {
   const timespec interval = absl::ToTimespec(absl::Seconds(options.reload_interval_seconds));
   const bool polls = options.reload_interval_seconds > 0 && !watches.empty();
   while (true) {
@@ -92,32 +94,41 @@ void AwaitStop(const ServerOptions& options, const sigset_t& signals, Watches& w
 }
 
 std::string WithPort(const std::string& address, int port) {
-  return address.starts_with("unix:") ? address : absl::StrCat(address.substr(0, address.rfind(':') + 1), port);
+  return address.starts_with("unix:")
+             ? address
+             : absl::StrCat(address.substr(0, address.rfind(':') + 1), port);
 }
 
 absl::Status StartObservers(const ServerOptions& options, ServiceState& state) {
   if (!options.decision_log_file.empty()) {
-    auto log = DecisionLog::Open(options.decision_log_file, [&state](size_t lines) { state.metrics.CountDroppedDecisions(lines); });
+    auto log = DecisionLog::Open(options.decision_log_file, [&state](size_t lines) {
+      state.metrics.CountDroppedDecisions(lines);
+    });
     if (!log.ok()) return log.status();
     state.decision_log = *std::move(log);
   }
   if (options.metrics_listen.empty()) return absl::OkStatus();
   const absl::StatusOr<int> port = state.metrics.Expose(options.metrics_listen);
-  if (port.ok()) LOG(INFO) << "metrics at http://" << WithPort(options.metrics_listen, *port) << "/metrics";
+  if (port.ok())
+    LOG(INFO) << "metrics at http://" << WithPort(options.metrics_listen, *port) << "/metrics";
   return port.status();
 }
 
-std::unique_ptr<grpc::Server> Listen(const ServerOptions& options, TlsIdentity& tls, grpc::Service& service, int& port) {
+std::unique_ptr<grpc::Server> Listen(const ServerOptions& options, TlsIdentity& tls,
+                                     grpc::Service& service, int& port) {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
-  builder.AddListeningPort(options.listen,
-                           options.certificate_file.empty() ? grpc::InsecureServerCredentials() : tls.Credentials(), &port);
+  builder.AddListeningPort(
+      options.listen,
+      options.certificate_file.empty() ? grpc::InsecureServerCredentials() : tls.Credentials(),
+      &port);
   // With SO_REUSEPORT, a second server on the port would silently take some of the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, kMinPingIntervalMilliseconds);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+                             kMinPingIntervalMilliseconds);
   builder.SetMaxReceiveMessageSize(options.max_request_bytes);
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(options.HalfOfMemoryBytes()));
   builder.RegisterService(&service);
@@ -142,10 +153,13 @@ absl::Status Serve(const ServerOptions& options) {
   int port = 0;
   const std::unique_ptr<grpc::Server> server = Listen(options, tls, *service, port);
   if (server == nullptr) {
-    return absl::UnavailableError(absl::StrCat("cannot listen on ", options.listen, ": the port is in use, or the address is not this machine's"));
+    return absl::UnavailableError(
+        absl::StrCat("cannot listen on ", options.listen,
+                     ": the port is in use, or the address is not this machine's"));
   }
   server->GetHealthCheckService()->SetServingStatus("deltapolicy.v1.PolicyService", true);
-  LOG(INFO) << "delta-policy " << kVersion << " (Delta " << kDeltaVersion << ") listening on " << WithPort(options.listen, port);
+  LOG(INFO) << "delta-policy " << kVersion << " (Delta " << kDeltaVersion << ") listening on "
+            << WithPort(options.listen, port);
 
   AwaitStop(options, signals, watches, state);
   server->GetHealthCheckService()->Shutdown();

@@ -27,7 +27,8 @@ constexpr size_t kArenaStackBytes = 8192;
 // Holds a call's place until its response has left, so that slow readers count too.
 class AdmittedCall final : public grpc::ServerUnaryReactor {
  public:
-  AdmittedCall(Admission& admission, int64_t request_bytes) : admission_(admission), request_bytes_(request_bytes) {}
+  AdmittedCall(Admission& admission, int64_t request_bytes)
+      : admission_(admission), request_bytes_(request_bytes) {}
 
  private:
   void OnDone() override {
@@ -40,15 +41,16 @@ class AdmittedCall final : public grpc::ServerUnaryReactor {
 };
 
 void AddVersions(const Evaluator& evaluator, CallbackServerContext& context) {
-  static const auto& names = *new std::array<std::string, 5>{"delta-policy-version", std::string(kVersion),
-                                                             "delta-policy-delta-version", std::string(kDeltaVersion),
-                                                             "delta-policy-digest"};
+  static const auto& names = *new std::array<std::string, 5>{
+      "delta-policy-version", std::string(kVersion), "delta-policy-delta-version",
+      std::string(kDeltaVersion), "delta-policy-digest"};
   context.AddInitialMetadata(names[0], names[1]);
   context.AddInitialMetadata(names[2], names[3]);
   context.AddInitialMetadata(names[4], evaluator.policy().digest());
 }
 
-std::optional<std::string_view> CallerOf(const Tokens& tokens, const CallbackServerContext& context) {
+std::optional<std::string_view> CallerOf(const Tokens& tokens,
+                                         const CallbackServerContext& context) {
   const auto header = context.client_metadata().find("authorization");
   if (header == context.client_metadata().end()) return std::nullopt;
   return tokens.CallerOf({header->second.data(), header->second.size()});
@@ -73,13 +75,14 @@ template <typename Request, typename Response>
 using Method = absl::Status (Evaluator::*)(const Request&, Response&) const;
 
 template <typename Request, typename Response>
-grpc::Status Answer(Rpc rpc, Method<Request, Response> method, const Evaluator& evaluator, Recorder& recorder,
-                    const ByteBuffer& in, ByteBuffer& out) {
+grpc::Status Answer(Rpc rpc, Method<Request, Response> method, const Evaluator& evaluator,
+                    Recorder& recorder, const ByteBuffer& in, ByteBuffer& out) {
   alignas(8) std::array<char, kArenaStackBytes> block;  // NOLINT(*-member-init)
   google::protobuf::Arena arena(block.data(), block.size());
   Request& request = *google::protobuf::Arena::Create<Request>(&arena);
   Response& response = *google::protobuf::Arena::Create<Response>(&arena);
-  absl::Status status = Parse(in, request) ? (evaluator.*method)(request, response) : UnparsedRequestStatus();
+  absl::Status status =
+      Parse(in, request) ? (evaluator.*method)(request, response) : UnparsedRequestStatus();
   if (!status.ok()) {
     recorder.Refused(rpc, request, RefusalOf(status).value_or(v1::Refusal()));
     return RefusalToGrpc(status);
@@ -90,7 +93,7 @@ grpc::Status Answer(Rpc rpc, Method<Request, Response> method, const Evaluator& 
 }
 
 // The handlers take bytes, so that a request is parsed only once its caller is known and admitted.
-#define DELTA_POLICY_OPEN(Name, field) v1::PolicyService::WithRawCallbackMethod_##Name<
+#define DELTA_POLICY_OPEN(Name, field) v1::PolicyService::WithRawCallbackMethod_##Name <
 #define DELTA_POLICY_CLOSE(Name, field) >
 using RawService = DELTA_POLICY_FOR_EACH_RPC(DELTA_POLICY_OPEN) v1::PolicyService::Service
     DELTA_POLICY_FOR_EACH_RPC(DELTA_POLICY_CLOSE);
@@ -101,21 +104,25 @@ class PolicyService final : public RawService {
  public:
   explicit PolicyService(ServiceState& state) : state_(state) {}
 
-#define DELTA_POLICY_HANDLE(Name, field)                                                                          \
-  grpc::ServerUnaryReactor* Name(CallbackServerContext* context, const ByteBuffer* in, ByteBuffer* out) override { \
-    return Handle(Rpc::k##Name, *context, *in, [&](const Evaluator& evaluator, Recorder& recorder) {              \
-      return Answer(Rpc::k##Name, &Evaluator::Name, evaluator, recorder, *in, *out);                              \
-    });                                                                                                           \
+#define DELTA_POLICY_HANDLE(Name, field)                                                           \
+  grpc::ServerUnaryReactor* Name(CallbackServerContext* context, const ByteBuffer* in,             \
+                                 ByteBuffer* out) override {                                       \
+    return Handle(Rpc::k##Name, *context, *in,                                                     \
+                  [&](const Evaluator& evaluator, Recorder& recorder) {                            \
+                    return Answer(Rpc::k##Name, &Evaluator::Name, evaluator, recorder, *in, *out); \
+                  });                                                                              \
   }
   DELTA_POLICY_FOR_EACH_RPC(DELTA_POLICY_HANDLE)
 #undef DELTA_POLICY_HANDLE
 
  private:
-  grpc::ServerUnaryReactor* Handle(Rpc rpc, CallbackServerContext& context, const ByteBuffer& in,
-                                   absl::FunctionRef<grpc::Status(const Evaluator&, Recorder&)> answer) {
+  grpc::ServerUnaryReactor* Handle(
+      Rpc rpc, CallbackServerContext& context, const ByteBuffer& in,
+      absl::FunctionRef<grpc::Status(const Evaluator&, Recorder&)> answer) {
     const auto start = std::chrono::steady_clock::now();
     const auto finish = [&](grpc::ServerUnaryReactor* reactor, const grpc::Status& status) {
-      state_.metrics.CountCall(rpc, static_cast<absl::StatusCode>(status.error_code()), std::chrono::steady_clock::now() - start);
+      state_.metrics.CountCall(rpc, static_cast<absl::StatusCode>(status.error_code()),
+                               std::chrono::steady_clock::now() - start);
       reactor->Finish(status);
       return reactor;
     };
@@ -123,20 +130,26 @@ class PolicyService final : public RawService {
     AddVersions(*evaluator, context);
 
     const std::shared_ptr<const Tokens> tokens = state_.tokens.Get();
-    const std::optional<std::string_view> caller = tokens != nullptr ? CallerOf(*tokens, context) : "";
+    const std::optional<std::string_view> caller =
+        tokens != nullptr ? CallerOf(*tokens, context) : "";
     if (!caller) {
-      return finish(context.DefaultReactor(),
-                    CallFailure(grpc::UNAUTHENTICATED, "TOKEN_REQUIRED",
-                                "The call needs the header 'authorization: Bearer TOKEN', with a valid token."));
+      return finish(
+          context.DefaultReactor(),
+          CallFailure(
+              grpc::UNAUTHENTICATED, "TOKEN_REQUIRED",
+              "The call needs the header 'authorization: Bearer TOKEN', with a valid token."));
     }
     const auto request_bytes = static_cast<int64_t>(in.Length());
-    if (const Admission::Result result = state_.admission.Enter(request_bytes); result != Admission::Result::kAdmitted) {
+    if (const Admission::Result result = state_.admission.Enter(request_bytes);
+        result != Admission::Result::kAdmitted) {
       return finish(context.DefaultReactor(),
                     CallFailure(grpc::RESOURCE_EXHAUSTED, "SERVER_BUSY",
-                                result == Admission::Result::kTooManyCalls ? "The server is at --max-concurrent-calls. Try again."
-                                                                           : "The server is at --max-memory-mib. Try again."));
+                                result == Admission::Result::kTooManyCalls
+                                    ? "The server is at --max-concurrent-calls. Try again."
+                                    : "The server is at --max-memory-mib. Try again."));
     }
-    Recorder recorder(state_.metrics, state_.decision_log.get(), context, *caller, evaluator->policy().digest());
+    Recorder recorder(state_.metrics, state_.decision_log.get(), context, *caller,
+                      evaluator->policy().digest());
     return finish(new AdmittedCall(state_.admission, request_bytes), answer(*evaluator, recorder));
   }
 
@@ -145,6 +158,8 @@ class PolicyService final : public RawService {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakePolicyService(ServiceState& state) { return std::make_unique<PolicyService>(state); }
+std::unique_ptr<grpc::Service> MakePolicyService(ServiceState& state) {
+  return std::make_unique<PolicyService>(state);
+}
 
 }  // namespace deltapolicy

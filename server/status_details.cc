@@ -43,17 +43,20 @@ grpc::Status RefusalToGrpc(const absl::Status& status) {
   v1::Refusal refusal = RefusalOf(status).value_or(v1::Refusal());
   Shrink(refusal);
   return WithDetails(static_cast<grpc::StatusCode>(status.raw_code()),
-                     refusal.findings().empty() ? "" : refusal.findings(0).code(), Printable(Clip(status.message(), 300)), &refusal);
+                     refusal.findings().empty() ? "" : refusal.findings(0).code(),
+                     Printable(Clip(status.message(), 300)), &refusal);
 }
 
 absl::Status UnparsedRequestStatus() {
   Findings findings;
-  findings.Error(Code::INVALID_REQUEST, "request", "The request is not a valid message, or has a string that is not UTF-8.",
+  findings.Error(Code::INVALID_REQUEST, "request",
+                 "The request is not a valid message, or has a string that is not UTF-8.",
                  "Send a commit of doubtful encoding as commit_bytes.");
   return Refuse(std::move(findings));
 }
 
-grpc::Status CallFailure(grpc::StatusCode code, std::string_view reason, const std::string& message) {
+grpc::Status CallFailure(grpc::StatusCode code, std::string_view reason,
+                         const std::string& message) {
   return WithDetails(code, reason, message, nullptr);
 }
 

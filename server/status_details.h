@@ -18,7 +18,8 @@ grpc::Status RefusalToGrpc(const absl::Status& status);
 absl::Status UnparsedRequestStatus();
 
 // A failure that is about the call and not about the request's contents, with only an ErrorInfo.
-grpc::Status CallFailure(grpc::StatusCode code, std::string_view reason, const std::string& message);
+grpc::Status CallFailure(grpc::StatusCode code, std::string_view reason,
+                         const std::string& message);
 
 }  // namespace deltapolicy
 

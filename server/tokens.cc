@@ -25,17 +25,21 @@ absl::StatusOr<Tokens> Tokens::Parse(std::string_view text, std::string_view fil
   int number = 0;
   for (const std::string_view line : absl::StrSplit(text, '\n')) {
     ++number;
-    const std::vector<std::string_view> words = absl::StrSplit(line, absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
+    const std::vector<std::string_view> words =
+        absl::StrSplit(line, absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
     if (words.empty() || words.front().starts_with('#')) continue;
     // A comment after a token would otherwise become the token.
-    if (words.size() > 2 || words.back().starts_with('#') || !std::ranges::all_of(words.back(), absl::ascii_isgraph)) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(file_name, ":", number, ": a line is TOKEN or NAME TOKEN, in printable ASCII"));
+    if (words.size() > 2 || words.back().starts_with('#') ||
+        !std::ranges::all_of(words.back(), absl::ascii_isgraph)) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          file_name, ":", number, ": a line is TOKEN or NAME TOKEN, in printable ASCII"));
     }
-    tokens.entries_.push_back(
-        {HashOf(words.back()), words.size() == 2 ? std::string(words.front()) : absl::StrCat("token on line ", number)});
+    tokens.entries_.push_back({HashOf(words.back()), words.size() == 2
+                                                         ? std::string(words.front())
+                                                         : absl::StrCat("token on line ", number)});
   }
-  if (tokens.entries_.empty()) return absl::InvalidArgumentError(absl::StrCat(file_name, ": there are no tokens"));
+  if (tokens.entries_.empty())
+    return absl::InvalidArgumentError(absl::StrCat(file_name, ": there are no tokens"));
   return tokens;
 }
 

@@ -13,11 +13,13 @@ namespace deltapolicy {
 namespace {
 
 // The unknown names that the commit leaves out. Mending a name's letter case loses nothing.
-std::vector<std::string_view> LostUnknownFeatures(const TableProtocol& before, const TableProtocol& after) {
+std::vector<std::string_view> LostUnknownFeatures(const TableProtocol& before,
+                                                  const TableProtocol& after) {
   std::vector<std::string_view> lost;
   for (const std::string& name : before.unknown_writer_features) {
     const std::optional<Feature> meant = FindFeature(name);
-    if (!std::ranges::binary_search(after.unknown_writer_features, name) && !(meant && after.Supports(*meant))) {
+    if (!std::ranges::binary_search(after.unknown_writer_features, name) &&
+        !(meant && after.Supports(*meant))) {
       lost.push_back(name);
     }
   }
@@ -27,8 +29,11 @@ std::vector<std::string_view> LostUnknownFeatures(const TableProtocol& before, c
 // Why the metadata cannot do without a feature that the protocol has just lost, if it cannot.
 std::string RemainingUse(const TableState& after, const FeatureUses& uses, Feature feature) {
   if (feature == Feature::kCheckpointProtection) {
-    const std::string_view version = after.config.Find(keys::kCheckpointProtectionVersion).value_or("0");
-    return version == "0" ? "" : absl::StrCat("the property ", Quote(keys::kCheckpointProtectionVersion));
+    const std::string_view version =
+        after.config.Find(keys::kCheckpointProtectionVersion).value_or("0");
+    return version == "0"
+               ? ""
+               : absl::StrCat("the property ", Quote(keys::kCheckpointProtectionVersion));
   }
   if (uses.Find(feature) == nullptr || after.protocol.SupportsEither(StableOf(feature))) return {};
   return uses.Describe(feature);
@@ -40,7 +45,8 @@ void ReportLoss(std::string_view name, std::string_view why, Findings& findings)
                  "Keep every feature of the old protocol, or remove one with DROP FEATURE.");
 }
 
-void JudgeSoleLoss(const Transition& commit, const FeatureUses& uses, std::string_view name, Findings& findings) {
+void JudgeSoleLoss(const Transition& commit, const FeatureUses& uses, std::string_view name,
+                   Findings& findings) {
   const std::optional<Feature> feature = FindFeatureExactly(name);
   const CommitActions* actions = commit.actions;
   if (actions != nullptr && !actions->OperationIs("DROP FEATURE")) {
@@ -50,7 +56,8 @@ void JudgeSoleLoss(const Transition& commit, const FeatureUses& uses, std::strin
     ReportLoss(name, ", and the DROP FEATURE names another", findings);
   } else if (feature && !InfoOf(*feature).removable) {
     ReportLoss(name, ", which can never be dropped", findings);
-  } else if (const std::string use = feature ? RemainingUse(commit.after, uses, *feature) : ""; !use.empty()) {
+  } else if (const std::string use = feature ? RemainingUse(commit.after, uses, *feature) : "";
+             !use.empty()) {
     ReportLoss(name, absl::StrCat(", which ", use, " still needs"), findings);
   } else if (actions == nullptr || !feature) {
     findings.Warn(Code::FEATURE_DROP_UNVERIFIED, name,
@@ -66,21 +73,24 @@ void JudgeSoleLoss(const Transition& commit, const FeatureUses& uses, std::strin
 void CheckFeatureLoss(const Transition& commit, Findings& findings) {
   if (commit.before == nullptr || commit.before->protocol == commit.after.protocol) return;
   const TableProtocol& before = commit.before->protocol;
-  const FeatureSet lost = (before.writer_features | before.Implied()) - commit.after.protocol.Supported();
+  const FeatureSet lost =
+      (before.writer_features | before.Implied()) - commit.after.protocol.Supported();
   std::vector<std::string_view> losses = LostUnknownFeatures(before, commit.after.protocol);
   if (lost.empty() && losses.empty()) return;
 
   const FeatureUses uses(commit.after);
-  const FeatureSet idle = before.Implied() - FeatureUses(*commit.before).features() - uses.features();
+  const FeatureSet idle =
+      before.Implied() - FeatureUses(*commit.before).features() - uses.features();
   const bool dropping = commit.actions != nullptr && commit.actions->OperationIs("DROP FEATURE");
   for (const Feature feature : lost) {
     if (!idle.Has(feature)) {
       losses.push_back(NameOf(feature));
     } else if (!(dropping && lost.size() == 1 && InfoOf(feature).removable)) {
-      findings.Warn(Code::UNUSED_LEGACY_FEATURE_LOST, NameOf(feature),
-                    absl::StrCat("The old versions implied ", NameOf(feature),
-                                 ", and the new protocol leaves it out. The table does not use it now."),
-                    "Keep it, unless no version in the table's history uses it.");
+      findings.Warn(
+          Code::UNUSED_LEGACY_FEATURE_LOST, NameOf(feature),
+          absl::StrCat("The old versions implied ", NameOf(feature),
+                       ", and the new protocol leaves it out. The table does not use it now."),
+          "Keep it, unless no version in the table's history uses it.");
     }
   }
   if (losses.size() == 1) {

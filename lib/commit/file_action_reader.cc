@@ -99,15 +99,18 @@ size_t FileActionReader::ReadDeletionVector(simdjson::ondemand::object descripto
     } else if (key == "pathOrInlineDv") {
       location = json::String(value);
     } else if (key == "offset" || key == "sizeInBytes" || key == "cardinality") {
-      (key == "offset" ? offset : key == "sizeInBytes" ? size : cardinality) = value.get_int64().value();
+      (key == "offset"        ? offset
+       : key == "sizeInBytes" ? size
+                              : cardinality) = value.get_int64().value();
     } else {
       json::Skip(value);
     }
   });
-  if ((storage != "u" && storage != "i" && storage != "p") || location.empty() || size.value_or(-1) < 0 ||
-      cardinality.value_or(-1) < 0) {
-    context_.Refuse(Code::INVALID_ACTION, "deletionVector", "has an incomplete deletion vector",
-                    "Give a storageType of u, i or p, with pathOrInlineDv, sizeInBytes and cardinality.");
+  if ((storage != "u" && storage != "i" && storage != "p") || location.empty() ||
+      size.value_or(-1) < 0 || cardinality.value_or(-1) < 0) {
+    context_.Refuse(
+        Code::INVALID_ACTION, "deletionVector", "has an incomplete deletion vector",
+        "Give a storageType of u, i or p, with pathOrInlineDv, sizeInBytes and cardinality.");
   }
   return absl::HashOf(storage, location, offset) | 1;
 }
@@ -118,15 +121,19 @@ void FileActionReader::RecordAdd(const Fields& fields) {
   context_.Require(fields.has_size, "size");
   context_.Require(fields.has_modification_time, "modificationTime");
   actions.add.Saw(context_.line);
-  if (!fields.has_base_row_id || !fields.has_row_commit_version) actions.add_without_row_ids.Saw(context_.line);
+  if (!fields.has_base_row_id || !fields.has_row_commit_version)
+    actions.add_without_row_ids.Saw(context_.line);
   if (fields.has_partition_values) RecordPartitionKeys();
   if (fields.deletion_vector != 0) actions.add_with_deletion_vector.Saw(context_.line);
   // Once one file lacks a count, only files with deletion vectors need looking at.
-  if ((actions.add_without_record_count && fields.deletion_vector == 0) || HasRecordCount(fields.stats)) return;
+  if ((actions.add_without_record_count && fields.deletion_vector == 0) ||
+      HasRecordCount(fields.stats))
+    return;
   actions.add_without_record_count.Saw(context_.line);
   if (fields.deletion_vector != 0) {
     context_.Refuse(Code::DELTA_DELETION_VECTOR_MISSING_NUM_RECORDS, "add.stats",
-                    "has a deletion vector, but no numRecords statistic", "Write the file's row count.");
+                    "has a deletion vector, but no numRecords statistic",
+                    "Write the file's row count.");
   }
 }
 
@@ -145,11 +152,14 @@ bool FileActionReader::HasRecordCount(std::string_view stats) {
 void FileActionReader::RecordPartitionKeys() {
   std::vector<PartitionKeys>& sets = context_.actions.partition_keys;
   std::ranges::sort(partition_keys_);
-  const auto same = [this](const PartitionKeys& set) { return std::ranges::equal(set.sorted_keys, partition_keys_); };
+  const auto same = [this](const PartitionKeys& set) {
+    return std::ranges::equal(set.sorted_keys, partition_keys_);
+  };
   if (std::ranges::any_of(sets, same)) return;
   if (sets.size() == kMaxPartitionKeySets) {
     context_.Refuse(Code::DELTA_INVALID_PARTITIONING_SCHEMA, "add.partitionValues",
-                    "has yet another set of partition columns", "Give every file the table's partition columns.");
+                    "has yet another set of partition columns",
+                    "Give every file the table's partition columns.");
     return;
   }
   sets.push_back({{partition_keys_.begin(), partition_keys_.end()}, context_.line});
@@ -166,7 +176,8 @@ void FileActionReader::RecordPath(bool add, const Fields& fields) {
   const bool both = use.added && use.removed;
   if (repeated || (both && use.added_vector == use.removed_vector)) {
     context_.Refuse(Code::DELTA_DUPLICATE_ACTIONS_FOUND, fields.path,
-                    absl::StrCat("is for a file that the commit ", repeated == add ? "adds" : "removes", " already"),
+                    absl::StrCat("is for a file that the commit ",
+                                 repeated == add ? "adds" : "removes", " already"),
                     "Write one action for each file: readers may apply them in any order.");
   } else if (both && use.added_vector != 0 && use.removal_changes_data) {
     context_.actions.new_deletion_vector.Saw(context_.line);

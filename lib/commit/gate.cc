@@ -21,14 +21,17 @@ namespace {
 using Request = v1::ValidateCommitRequest;
 
 // The rules on a table's state cover a list that has names and should not be there.
-void CheckListPresence(std::string_view list, bool due, bool present, bool empty, Findings& findings) {
+void CheckListPresence(std::string_view list, bool due, bool present, bool empty,
+                       Findings& findings) {
   if (due == present || !empty) return;
   findings.Error(Code::FEATURE_LIST_MISMATCH, list,
-                 absl::StrCat("At these versions the protocol must ", due ? "have " : "not have ", list, ", even empty."),
+                 absl::StrCat("At these versions the protocol must ", due ? "have " : "not have ",
+                              list, ", even empty."),
                  due ? "Write an empty list." : "Leave the field out, or write null.");
 }
 
-bool ReadProtocolAction(const ProtocolAction& action, const Limits& limits, TableProtocol& protocol, Findings& findings) {
+bool ReadProtocolAction(const ProtocolAction& action, const Limits& limits, TableProtocol& protocol,
+                        Findings& findings) {
   const v1::Protocol& message = action.message;
   if (!CheckFeatureCounts(message, limits, findings)) return false;
   protocol = ReadProtocol(message);
@@ -40,21 +43,26 @@ bool ReadProtocolAction(const ProtocolAction& action, const Limits& limits, Tabl
 }
 
 // The state that a commit with a protocol or a metaData action leaves.
-std::optional<TableState> Apply(const std::optional<TableState>& before, const CommitActions& actions,
-                                const Limits& limits, Findings& findings) {
+std::optional<TableState> Apply(const std::optional<TableState>& before,
+                                const CommitActions& actions, const Limits& limits,
+                                Findings& findings) {
   if (!before && !actions.protocol) {
-    findings.Error(Code::PROTOCOL_MISSING, "protocol", "A table's first commit needs a protocol action.",
+    findings.Error(Code::PROTOCOL_MISSING, "protocol",
+                   "A table's first commit needs a protocol action.",
                    "Add one, or set `current` if the table exists.");
   }
   if (!before && !actions.metadata) {
-    findings.Error(Code::DELTA_METADATA_ABSENT, "metaData", "A table's first commit needs a metaData action.",
+    findings.Error(Code::DELTA_METADATA_ABSENT, "metaData",
+                   "A table's first commit needs a metaData action.",
                    "Add one, or set `current` if the table exists.");
   }
   if (!before && !(actions.protocol && actions.metadata)) return std::nullopt;
-  std::optional<TableState> after = actions.metadata ? ReadMetadata(*actions.metadata, limits, findings) : before;
+  std::optional<TableState> after =
+      actions.metadata ? ReadMetadata(*actions.metadata, limits, findings) : before;
   if (!after) return std::nullopt;
   if (actions.protocol) {
-    if (!ReadProtocolAction(*actions.protocol, limits, after->protocol, findings)) return std::nullopt;
+    if (!ReadProtocolAction(*actions.protocol, limits, after->protocol, findings))
+      return std::nullopt;
   } else if (before) {
     after->protocol = before->protocol;
   }
@@ -64,17 +72,22 @@ std::optional<TableState> Apply(const std::optional<TableState>& before, const C
 void CheckSchemaPresent(const Transition& commit, Findings& findings) {
   if (commit.after.schema->known()) return;
   if (commit.actions == nullptr || !commit.actions->metadata) {
-    findings.Note(Code::CHECK_SKIPPED, "schema_string", "Without the table's schema, its columns are not checked.");
+    findings.Note(Code::CHECK_SKIPPED, "schema_string",
+                  "Without the table's schema, its columns are not checked.");
     return;
   }
   const bool had_columns = commit.before != nullptr && !commit.before->schema->columns().empty();
-  findings.Add(had_columns ? Severity::kError : Severity::kWarning, Code::SCHEMA_MISSING, "schemaString",
-               "The metadata has no schema, so the table cannot be read until it gets one.", "Write schemaString.");
+  findings.Add(had_columns ? Severity::kError : Severity::kWarning, Code::SCHEMA_MISSING,
+               "schemaString",
+               "The metadata has no schema, so the table cannot be read until it gets one.",
+               "Write schemaString.");
 }
 
 // Spark's RESTORE takes the value back, so this is a warning.
 void WarnIfMaxColumnIdFalls(const TableState& before, const TableState& after, Findings& findings) {
-  const auto max_id = [](const TableState& table) { return ParseLong(table.config.Find(keys::kMaxColumnId).value_or("")); };
+  const auto max_id = [](const TableState& table) {
+    return ParseLong(table.config.Find(keys::kMaxColumnId).value_or(""));
+  };
   if (!after.MapsColumns() || !max_id(after) || max_id(after) >= max_id(before)) return;
   findings.Warn(Code::DELTA_COLUMN_MAPPING_MAX_COLUMN_ID_NOT_SET_CORRECTLY, keys::kMaxColumnId,
                 "The highest column id goes down, so a new column could take the id of an old one.",
@@ -91,7 +104,8 @@ void CheckStates(const Transition& commit, Findings& findings) {
     findings.AddChange([&](Findings& into) { CheckTable(*commit.before, into); }, check_after);
     CheckFeatureLoss(commit, findings);
     CheckIcebergPartitioningKept(*commit.before, commit.after,
-                                 commit.RestoresOrClones() ? Severity::kWarning : Severity::kError, findings);
+                                 commit.RestoresOrClones() ? Severity::kWarning : Severity::kError,
+                                 findings);
     WarnIfMaxColumnIdFalls(*commit.before, commit.after, findings);
   }
   CheckSchemaPresent(commit, findings);
@@ -99,9 +113,10 @@ void CheckStates(const Transition& commit, Findings& findings) {
 
 void NoteUnseenActions(const Request& request, Findings& findings) {
   if (!request.has_proposed() && !request.file_actions_omitted()) return;
-  findings.Note(Code::CHECK_SKIPPED, request.has_proposed() ? "commit_json" : "file_actions_omitted",
-                "File actions that were not sent are not checked: for removing append-only data, or for "
-                "their deletion vectors, change data, row ids, statistics, partition values and duplicates.");
+  findings.Note(
+      Code::CHECK_SKIPPED, request.has_proposed() ? "commit_json" : "file_actions_omitted",
+      "File actions that were not sent are not checked: for removing append-only data, or for "
+      "their deletion vectors, change data, row ids, statistics, partition values and duplicates.");
 }
 
 void WriteResult(const Request& request, const Transition& commit, v1::Table& out) {
@@ -119,7 +134,8 @@ void WriteResult(const Request& request, const Transition& commit, v1::Table& ou
   }
   if (commit.before == nullptr) {
     out.set_version(0);
-  } else if (commit.version_before && *commit.version_before < std::numeric_limits<int64_t>::max()) {
+  } else if (commit.version_before &&
+             *commit.version_before < std::numeric_limits<int64_t>::max()) {
     out.set_version(*commit.version_before + 1);
   } else if (request.proposed().has_version()) {
     out.set_version(request.proposed().version());
@@ -128,15 +144,17 @@ void WriteResult(const Request& request, const Transition& commit, v1::Table& ou
 }
 
 std::optional<int64_t> TimestampOf(const v1::Table& table) {
-  return table.has_in_commit_timestamp() ? std::optional(table.in_commit_timestamp()) : std::nullopt;
+  return table.has_in_commit_timestamp() ? std::optional(table.in_commit_timestamp())
+                                         : std::nullopt;
 }
 
 }  // namespace
 
-void GateCommit(const Request& request, const Limits& limits, ExtraRules extra_rules, Findings& findings,
-                v1::ValidateCommitResponse& response) {
+void GateCommit(const Request& request, const Limits& limits, ExtraRules extra_rules,
+                Findings& findings, v1::ValidateCommitResponse& response) {
   const v1::Table& current = request.current();
-  const std::optional<TableState> before = request.has_current() ? ReadTable(current, limits, findings) : std::nullopt;
+  const std::optional<TableState> before =
+      request.has_current() ? ReadTable(current, limits, findings) : std::nullopt;
   if (request.has_current() && !before) return;
 
   std::optional<CommitActions> actions;
@@ -150,7 +168,8 @@ void GateCommit(const Request& request, const Limits& limits, ExtraRules extra_r
     changed = ReadTable(request.proposed(), limits, findings);
     timestamp = TimestampOf(request.proposed());
   } else {
-    actions = ReadCommit(request.has_commit_json() ? request.commit_json() : request.commit_bytes(), findings);
+    actions = ReadCommit(request.has_commit_json() ? request.commit_json() : request.commit_bytes(),
+                         findings);
     // The rest of a broken file is not the commit that was meant, and judging it would mislead.
     if (findings.Has(Code::MALFORMED_COMMIT) || findings.Has(Code::EMPTY_COMMIT)) return;
     if (actions->info) timestamp = actions->info->in_commit_timestamp;

@@ -17,8 +17,8 @@ using ExtraRules = absl::FunctionRef<void(const TableState* before, const TableS
 
 // Applies every rule on commits. Unless that leaves an error among the findings, it fills in the
 // response's table.
-void GateCommit(const v1::ValidateCommitRequest& request, const Limits& limits, ExtraRules extra_rules,
-                Findings& findings, v1::ValidateCommitResponse& response);
+void GateCommit(const v1::ValidateCommitRequest& request, const Limits& limits,
+                ExtraRules extra_rules, Findings& findings, v1::ValidateCommitResponse& response);
 
 }  // namespace deltapolicy
 

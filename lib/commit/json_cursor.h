@@ -48,7 +48,8 @@ inline void Skip(Value value, int depth = 0) {
   if (depth > kMaxDepth) throw simdjson::simdjson_error(simdjson::DEPTH_ERROR);
   switch (value.type().value()) {
     case simdjson::ondemand::json_type::object:
-      ForEachField(value.get_object(), [depth](std::string_view, Value field) { Skip(field, depth + 1); });
+      ForEachField(value.get_object(),
+                   [depth](std::string_view, Value field) { Skip(field, depth + 1); });
       break;
     case simdjson::ondemand::json_type::array:
       for (auto item : value.get_array()) Skip(item.value(), depth + 1);

@@ -23,7 +23,10 @@ constexpr int kMaxMalformedLines = 100;
 class CommitReader {
  public:
   CommitReader(std::string_view commit, CommitActions& actions, Findings& findings)
-      : commit_(commit), context_{actions, findings}, files_(context_, commit.size()), table_(context_) {}
+      : commit_(commit),
+        context_{actions, findings},
+        files_(context_, commit.size()),
+        table_(context_) {}
 
   void Run() {
     thread_local simdjson::ondemand::parser parser;
@@ -31,7 +34,8 @@ class CommitReader {
       const size_t end = std::min(commit_.find('\n', start), commit_.size());
       ++context_.line;
       const std::string_view line = commit_.substr(start, end - start);
-      if (line.find_first_not_of(" \t\r") != std::string_view::npos) ReadLine(parser, line, commit_.size() - start);
+      if (line.find_first_not_of(" \t\r") != std::string_view::npos)
+        ReadLine(parser, line, commit_.size() - start);
       start = end + 1;
     }
     if (parser.capacity() > kMaxRetainedBytes) parser = simdjson::ondemand::parser();
@@ -57,11 +61,12 @@ class CommitReader {
     try {
       simdjson::ondemand::document document = parser.iterate(line.data(), line.size(), readable);
       int known_actions = 0;
-      json::ForEachPresentField(document.get_object(), [&](std::string_view key, json::Value value) {
-        context_.action = key;
-        known_actions += ReadAction(key, value) ? 1 : 0;
-        ++actions_read_;
-      });
+      json::ForEachPresentField(document.get_object(),
+                                [&](std::string_view key, json::Value value) {
+                                  context_.action = key;
+                                  known_actions += ReadAction(key, value) ? 1 : 0;
+                                  ++actions_read_;
+                                });
       context_.action = {};
       if (!document.at_end()) ReportMalformed("goes on after its JSON object");
       if (known_actions > 1) ReportMalformed("holds more than one action");
@@ -103,8 +108,9 @@ class CommitReader {
       return "is not one whole JSON object: it is malformed or cut off";
     }
     if (context_.action.empty()) return "is not a JSON object";
-    return absl::StrCat("has a value of the wrong type in ",
-                        Quote(absl::StrCat(context_.action, context_.field.empty() ? "" : ".", context_.field)));
+    return absl::StrCat(
+        "has a value of the wrong type in ",
+        Quote(absl::StrCat(context_.action, context_.field.empty() ? "" : ".", context_.field)));
   }
 
   void ReportMalformed(std::string_view what) {

@@ -7,9 +7,9 @@
 
 namespace deltapolicy {
 
-// The state after a commit that has already landed, good or bad: `table` with the commit's protocol,
-// metadata and in-commit timestamp, as far as they can be read. The version is left as it is.
-// Also reads a JSON checkpoint, which has the same form.
+// The state after a commit that has already landed, good or bad: `table` with the commit's
+// protocol, metadata and in-commit timestamp, as far as they can be read. The version is left as it
+// is. Also reads a JSON checkpoint, which has the same form.
 v1::Table ReplayCommit(v1::Table table, std::string_view commit_json);
 
 }  // namespace deltapolicy

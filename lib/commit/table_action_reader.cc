@@ -13,7 +13,8 @@ using JsonType = simdjson::ondemand::json_type;
 
 int32_t Integer(json::Value value) {
   const int64_t number = value.get_int64().value();
-  if (!std::in_range<int32_t>(number)) throw simdjson::simdjson_error(simdjson::NUMBER_OUT_OF_RANGE);
+  if (!std::in_range<int32_t>(number))
+    throw simdjson::simdjson_error(simdjson::NUMBER_OUT_OF_RANGE);
   return static_cast<int32_t>(number);
 }
 
@@ -31,8 +32,9 @@ std::string_view StringOrSkip(json::Value value) {
 
 bool HasClusteringColumns(std::string_view configuration) {
   simdjson::dom::parser parser;
-  return parser.parse(configuration.data(), configuration.size())["clusteringColumns"].at(0).error() ==
-         simdjson::SUCCESS;
+  return parser.parse(configuration.data(), configuration.size())["clusteringColumns"]
+             .at(0)
+             .error() == simdjson::SUCCESS;
 }
 
 }  // namespace
@@ -47,7 +49,8 @@ void TableActionReader::ForEachField(simdjson::ondemand::object action, Visitor 
 }
 
 void TableActionReader::RefuseRepeat(std::string_view subject, std::string_view what) {
-  context_.Refuse(Code::DELTA_DUPLICATE_ACTIONS_FOUND, subject, absl::StrCat("is the second ", what),
+  context_.Refuse(Code::DELTA_DUPLICATE_ACTIONS_FOUND, subject,
+                  absl::StrCat("is the second ", what),
                   "Write only one: readers may apply them in any order.");
 }
 
@@ -148,7 +151,8 @@ void TableActionReader::ReadFormat(json::Value value, v1::Metadata::Format& form
   });
 }
 
-void TableActionReader::ReadStringMap(json::Value value, google::protobuf::Map<std::string, std::string>& map) {
+void TableActionReader::ReadStringMap(json::Value value,
+                                      google::protobuf::Map<std::string, std::string>& map) {
   map.clear();
   json::ForEachField(value.get_object(), [&](std::string_view key, json::Value text) {
     if (!json::IsNull(text)) {
@@ -156,9 +160,10 @@ void TableActionReader::ReadStringMap(json::Value value, google::protobuf::Map<s
       return;
     }
     map.erase(key);
-    context_.findings.Warn(Code::NULL_PROPERTY_DROPPED, key,
-                           absl::StrCat("Line ", context_.line, ": this value is null, and is left out."),
-                           "Write a string, or leave the key out.");
+    context_.findings.Warn(
+        Code::NULL_PROPERTY_DROPPED, key,
+        absl::StrCat("Line ", context_.line, ": this value is null, and is left out."),
+        "Write a string, or leave the key out.");
   });
 }
 
@@ -176,7 +181,8 @@ void TableActionReader::ReadTransaction(simdjson::ondemand::object action) {
   });
   context_.Require(application.has_value(), "appId");
   context_.Require(version.has_value(), "version");
-  if (application && !applications_.emplace(*application).second) RefuseRepeat(*application, "for its appId");
+  if (application && !applications_.emplace(*application).second)
+    RefuseRepeat(*application, "for its appId");
 }
 
 void TableActionReader::ReadDomain(simdjson::ondemand::object action) {

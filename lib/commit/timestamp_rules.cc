@@ -12,7 +12,8 @@ namespace {
 void CheckTimestampWritten(const CommitActions& actions, Findings& findings) {
   if (!actions.info || !actions.info->is_first_action) {
     findings.Error(Code::DELTA_MISSING_COMMIT_INFO, "commitInfo",
-                   "With in-commit timestamps, commitInfo must be the commit's first action.", "Write it first.");
+                   "With in-commit timestamps, commitInfo must be the commit's first action.",
+                   "Write it first.");
   }
   if (actions.info && !actions.info->in_commit_timestamp) {
     findings.Error(Code::DELTA_MISSING_COMMIT_TIMESTAMP, "inCommitTimestamp",
@@ -27,8 +28,8 @@ void CheckTimestampIncreases(const Transition& commit, Findings& findings) {
                   "Without the last commit's timestamp, this one is not checked against it.");
   } else if (commit.timestamp && *commit.timestamp <= *commit.timestamp_before) {
     findings.Error(Code::IN_COMMIT_TIMESTAMP_NOT_INCREASING, "inCommitTimestamp",
-                   absl::StrCat("The timestamp ", *commit.timestamp, " is not after the last commit's, ",
-                                *commit.timestamp_before, "."),
+                   absl::StrCat("The timestamp ", *commit.timestamp,
+                                " is not after the last commit's, ", *commit.timestamp_before, "."),
                    "Use the later of now and the last timestamp plus one.");
   }
 }
@@ -37,9 +38,10 @@ void CheckRecorded(const TableState& table, std::string_view key, std::optional<
                    Findings& findings) {
   const std::optional<std::string_view> recorded = table.config.Find(key);
   if (recorded && (!expected || ParseLong(*recorded) == expected)) return;
-  findings.Error(Code::IN_COMMIT_TIMESTAMP_PROVENANCE, key,
-                 "A commit that enables in-commit timestamps must record its own version and timestamp.",
-                 expected ? absl::StrCat("Set it to ", *expected, ".") : "Set it.");
+  findings.Error(
+      Code::IN_COMMIT_TIMESTAMP_PROVENANCE, key,
+      "A commit that enables in-commit timestamps must record its own version and timestamp.",
+      expected ? absl::StrCat("Set it to ", *expected, ".") : "Set it.");
 }
 
 void CheckProvenanceRecorded(const Transition& commit, Findings& findings) {
@@ -55,12 +57,15 @@ void CheckProvenanceRecorded(const Transition& commit, Findings& findings) {
 }
 
 // Spark lets SET, UNSET and RESTORE change these, so a change is only a warning.
-void WarnIfProvenanceChanges(const TableState& before, const TableState& after, Findings& findings) {
-  for (const std::string_view key : {keys::kInCommitTimestampsSinceTime, keys::kInCommitTimestampsSinceVersion}) {
+void WarnIfProvenanceChanges(const TableState& before, const TableState& after,
+                             Findings& findings) {
+  for (const std::string_view key :
+       {keys::kInCommitTimestampsSinceTime, keys::kInCommitTimestampsSinceVersion}) {
     if (before.config.Find(key) == after.config.Find(key)) continue;
-    findings.Warn(Code::IN_COMMIT_TIMESTAMP_PROVENANCE, key,
-                  "The record of when in-commit timestamps began changes, which can mislead time travel.",
-                  "Keep the value that it had.");
+    findings.Warn(
+        Code::IN_COMMIT_TIMESTAMP_PROVENANCE, key,
+        "The record of when in-commit timestamps began changes, which can mislead time travel.",
+        "Keep the value that it had.");
   }
 }
 
@@ -71,18 +76,23 @@ void CheckCommitInfo(const Transition& commit, Findings& findings) {
   const CommitActions* actions = commit.actions;
   if (actions != nullptr && after.protocol.Supports(Feature::kCatalogManaged) &&
       !(actions->info && actions->info->has_transaction_id)) {
-    findings.Error(Code::CATALOG_MANAGED_VIOLATION, "txnId", "A catalog-managed table's commit needs a transaction id.",
+    findings.Error(Code::CATALOG_MANAGED_VIOLATION, "txnId",
+                   "A catalog-managed table's commit needs a transaction id.",
                    "Write a unique string as commitInfo.txnId.");
   }
-  if (!after.protocol.Supports(Feature::kInCommitTimestamp) || !after.config.IsOn(keys::kInCommitTimestamps)) return;
+  if (!after.protocol.Supports(Feature::kInCommitTimestamp) ||
+      !after.config.IsOn(keys::kInCommitTimestamps))
+    return;
 
   if (actions != nullptr) {
     CheckTimestampWritten(*actions, findings);
   } else if (!commit.timestamp) {
-    findings.Note(Code::CHECK_SKIPPED, "proposed.in_commit_timestamp", "The commit's timestamp is not checked.");
+    findings.Note(Code::CHECK_SKIPPED, "proposed.in_commit_timestamp",
+                  "The commit's timestamp is not checked.");
   }
   if (commit.before == nullptr) return;
-  if (commit.WasOn(keys::kInCommitTimestamps) && commit.SupportedBefore(Feature::kInCommitTimestamp)) {
+  if (commit.WasOn(keys::kInCommitTimestamps) &&
+      commit.SupportedBefore(Feature::kInCommitTimestamp)) {
     CheckTimestampIncreases(commit, findings);
     WarnIfProvenanceChanges(*commit.before, after, findings);
   } else {

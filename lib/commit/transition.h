@@ -22,7 +22,9 @@ struct Transition {
   std::optional<int64_t> timestamp;
 
   bool RestoresOrClones() const { return actions != nullptr && actions->RestoresOrClones(); }
-  bool SupportedBefore(Feature feature) const { return before != nullptr && before->protocol.Supports(feature); }
+  bool SupportedBefore(Feature feature) const {
+    return before != nullptr && before->protocol.Supports(feature);
+  }
   bool WasOn(std::string_view key) const { return before != nullptr && before->config.IsOn(key); }
 };
 

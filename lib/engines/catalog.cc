@@ -30,46 +30,56 @@ constexpr size_t kMostSlips = 3;
 
 bool IsValidId(std::string_view id) {
   const size_t at = id.find('@');
-  return id.size() <= kMaxIdBytes && at != 0 && at == id.rfind('@') && at != std::string_view::npos &&
-         at + 1 < id.size() && std::ranges::all_of(id, absl::ascii_isgraph);
+  return id.size() <= kMaxIdBytes && at != 0 && at == id.rfind('@') &&
+         at != std::string_view::npos && at + 1 < id.size() &&
+         std::ranges::all_of(id, absl::ascii_isgraph);
 }
 
 // A profile may name a feature that Delta does not know, but not misspell one that it does.
-void CheckFeatureNames(const google::protobuf::RepeatedPtrField<std::string>& names, const std::string& path,
-                       YamlReport& report) {
+void CheckFeatureNames(const google::protobuf::RepeatedPtrField<std::string>& names,
+                       const std::string& path, YamlReport& report) {
   for (int at = 0; at < names.size(); ++at) {
     const std::optional<Feature> feature = FindFeature(names[at]);
     if (!feature || NameOf(*feature) == names[at]) continue;
-    report.AddFault(absl::StrCat(path, "/", at), absl::StrCat("write ", Quote(names[at]), " as ", NameOf(*feature)));
+    report.AddFault(absl::StrCat(path, "/", at),
+                    absl::StrCat("write ", Quote(names[at]), " as ", NameOf(*feature)));
   }
 }
 
 void CheckCondition(const v1::Condition& condition, const std::string& path, YamlReport& report) {
   bool tests = !condition.when_property().empty();
-  for (const std::string* name : {&condition.when_supported(), &condition.when_listed(), &condition.when_active()}) {
+  for (const std::string* name :
+       {&condition.when_supported(), &condition.when_listed(), &condition.when_active()}) {
     tests |= !name->empty();
     if (name->empty() || FindFeatureExactly(*name)) continue;
     const std::optional<Feature> likely = LikelyFeature(*name);
-    report.AddFault(path, absl::StrCat("unknown feature ", Quote(*name), ". ", DidYouMean(likely ? NameOf(*likely) : "")));
+    report.AddFault(path, absl::StrCat("unknown feature ", Quote(*name), ". ",
+                                       DidYouMean(likely ? NameOf(*likely) : "")));
   }
-  if (!tests) report.AddFault(path, "a condition needs when_supported, when_listed, when_active or when_property");
-  if (condition.access() == v1::SUPPORT_UNSPECIFIED || condition.access() == v1::SUPPORT_SUPPORTED) {
+  if (!tests)
+    report.AddFault(path,
+                    "a condition needs when_supported, when_listed, when_active or when_property");
+  if (condition.access() == v1::SUPPORT_UNSPECIFIED ||
+      condition.access() == v1::SUPPORT_SUPPORTED) {
     report.AddFault(path + "/access", "a condition's access must be limited, unknown or blocked");
   }
   if (NormalizeKey(condition.when_property()) != condition.when_property()) {
-    report.AddFault(path + "/when_property", absl::StrCat("write the key as ", NormalizeKey(condition.when_property())));
+    report.AddFault(path + "/when_property",
+                    absl::StrCat("write the key as ", NormalizeKey(condition.when_property())));
   }
   if (condition.when_property().empty() && !condition.values().empty()) {
     report.AddFault(path + "/values", "values need when_property");
   }
 }
 
-void CheckCapability(const v1::Capability& capability, const std::string& path, YamlReport& report) {
+void CheckCapability(const v1::Capability& capability, const std::string& path,
+                     YamlReport& report) {
   CheckFeatureNames(capability.features(), path + "/features", report);
   CheckFeatureNames(capability.refused_features(), path + "/refused_features", report);
   for (const std::string& name : capability.refused_features()) {
     if (std::ranges::count(capability.features(), name) == 0) continue;
-    report.AddFault(path + "/refused_features", absl::StrCat(Quote(name), " is both accepted and refused"));
+    report.AddFault(path + "/refused_features",
+                    absl::StrCat(Quote(name), " is both accepted and refused"));
   }
   if (std::ranges::any_of(capability.versions(), [](int version) { return version < 1; })) {
     report.AddFault(path + "/versions", "versions start at 1");
@@ -92,15 +102,18 @@ std::shared_ptr<const EngineCatalog> EngineCatalog::BuiltIn() {
   return catalog;
 }
 
-std::shared_ptr<const EngineCatalog> EngineCatalog::With(const v1::Policy& file, YamlReport& report) const {
+std::shared_ptr<const EngineCatalog> EngineCatalog::With(const v1::Policy& file,
+                                                         YamlReport& report) const {
   std::map<std::string, const v1::EngineProfile*> by_id;
   for (int at = 0; at < file.engines_size(); ++at) {
     const v1::EngineProfile& profile = file.engines(at);
     const std::string path = absl::StrCat("/engines/", at);
     if (!IsValidId(profile.id())) {
-      report.AddFault(path + "/id", "an engine's id must be a name, \"@\" and a version, such as my-engine@1.2");
+      report.AddFault(path + "/id",
+                      "an engine's id must be a name, \"@\" and a version, such as my-engine@1.2");
     } else if (!by_id.emplace(Lowercase(profile.id()), &profile).second) {
-      report.AddFault(path + "/id", absl::StrCat("the engine ", Quote(profile.id()), " is defined twice"));
+      report.AddFault(path + "/id",
+                      absl::StrCat("the engine ", Quote(profile.id()), " is defined twice"));
     }
     CheckCapability(profile.read(), path + "/read", report);
     CheckCapability(profile.write(), path + "/write", report);
@@ -118,24 +131,29 @@ std::shared_ptr<const EngineCatalog> EngineCatalog::With(const v1::Policy& file,
 }
 
 const Engine* EngineCatalog::Find(std::string_view id_or_name) const {
-  const auto found = std::find_if(engines_.rbegin(), engines_.rend(), [id_or_name](const Engine& engine) {
-    return absl::EqualsIgnoreCase(engine.id(), id_or_name) || absl::EqualsIgnoreCase(engine.name(), id_or_name);
-  });
+  const auto found =
+      std::find_if(engines_.rbegin(), engines_.rend(), [id_or_name](const Engine& engine) {
+        return absl::EqualsIgnoreCase(engine.id(), id_or_name) ||
+               absl::EqualsIgnoreCase(engine.name(), id_or_name);
+      });
   return found != engines_.rend() ? &*found : nullptr;
 }
 
 std::string EngineCatalog::Suggest(std::string_view id_or_name) const {
-  const std::string name = Lowercase(id_or_name.substr(0, std::min(id_or_name.find('@'), kMaxIdBytes)));
+  const std::string name =
+      Lowercase(id_or_name.substr(0, std::min(id_or_name.find('@'), kMaxIdBytes)));
   const bool name_is_known = Find(name) != nullptr;
   std::vector<std::string_view> near, names;
   for (const Engine& engine : engines_) {
     if (names.empty() || names.back() != engine.name()) names.push_back(engine.name());
-    const bool like = name_is_known ? absl::EqualsIgnoreCase(engine.name(), name)
-                                    : (!name.empty() && absl::StrContains(engine.name(), name)) ||
-                                          EditDistance(name, engine.name(), kMostSlips) <= kMostSlips;
+    const bool like = name_is_known
+                          ? absl::EqualsIgnoreCase(engine.name(), name)
+                          : (!name.empty() && absl::StrContains(engine.name(), name)) ||
+                                EditDistance(name, engine.name(), kMostSlips) <= kMostSlips;
     if (like) near.push_back(engine.id());
   }
-  return DidYouMean(absl::StrJoin(near, ", "), absl::StrCat("The engines are ", absl::StrJoin(names, ", "), "."));
+  return DidYouMean(absl::StrJoin(near, ", "),
+                    absl::StrCat("The engines are ", absl::StrJoin(names, ", "), "."));
 }
 
 }  // namespace deltapolicy

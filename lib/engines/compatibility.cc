@@ -14,7 +14,8 @@ namespace deltapolicy {
 namespace {
 
 v1::Access ToProto(Access access) {
-  constexpr v1::Access kInOrder[] = {v1::ACCESS_SUPPORTED, v1::ACCESS_LIMITED, v1::ACCESS_UNKNOWN, v1::ACCESS_BLOCKED};
+  constexpr v1::Access kInOrder[] = {v1::ACCESS_SUPPORTED, v1::ACCESS_LIMITED, v1::ACCESS_UNKNOWN,
+                                     v1::ACCESS_BLOCKED};
   return kInOrder[static_cast<size_t>(access)];
 }
 
@@ -31,7 +32,8 @@ bool IsVersion(const Obstacle& obstacle) {
 std::set<std::string_view> Subjects(const Assessment& assessment, Side side, Access at_least) {
   std::set<std::string_view> subjects;
   for (const Obstacle& obstacle : assessment.obstacles) {
-    if (obstacle.access >= at_least && obstacle.side <= side && !obstacle.subject.empty()) subjects.insert(obstacle.subject);
+    if (obstacle.access >= at_least && obstacle.side <= side && !obstacle.subject.empty())
+      subjects.insert(obstacle.subject);
   }
   return subjects;
 }
@@ -39,7 +41,9 @@ std::set<std::string_view> Subjects(const Assessment& assessment, Side side, Acc
 std::string HowToDrop(const Engine& engine, Feature feature, const TableState& table) {
   const FeatureSet supported = table.protocol.Supported();
   const std::string_view name = NameOf(feature);
-  const auto droppable = [](Feature each) { return InfoOf(each).removable && each != Feature::kCatalogManaged; };
+  const auto droppable = [](Feature each) {
+    return InfoOf(each).removable && each != Feature::kCatalogManaged;
+  };
   if (!droppable(feature) || !supported.Has(feature)) {
     return absl::StrCat(name, " cannot be dropped. Copy the data to a new table without it.");
   }
@@ -47,21 +51,24 @@ std::string HowToDrop(const Engine& engine, Feature feature, const TableState& t
   for (const Feature other : supported - FeatureSet{feature}) {
     if (!WithDependencies({other}).Has(feature)) continue;
     if (!droppable(other)) {
-      return absl::StrCat(NameOf(other), " needs ", name, " and cannot be dropped. Copy the data to a new table.");
+      return absl::StrCat(NameOf(other), " needs ", name,
+                          " and cannot be dropped. Copy the data to a new table.");
     }
     first.Add(other);
   }
   std::string steps = first.empty() ? "Run" : absl::StrCat("Drop ", NamesOf(first), ", then run");
   absl::StrAppend(&steps, " ALTER TABLE DROP FEATURE ", name);
-  if (feature == Feature::kCheckpointProtection) return steps + " TRUNCATE HISTORY, twice, 24 hours apart.";
+  if (feature == Feature::kCheckpointProtection)
+    return steps + " TRUNCATE HISTORY, twice, 24 hours apart.";
   if (feature == Feature::kCheckConstraints) return steps + ", once every constraint is dropped.";
   if (!InfoOf(feature).reader_writer()) return steps + ".";
   const bool blocks_writes = engine.AtBest(Side::kWrite) != Access::kBlocked &&
                              engine.Beyond(Side::kWrite).Has(Feature::kCheckpointProtection);
-  return absl::StrCat(steps, ". That leaves checkpointProtection behind",
-                      blocks_writes ? ", which this engine cannot write. With TRUNCATE HISTORY, run twice 24 hours "
-                                      "apart, it leaves nothing."
-                                    : ", which only writers need.");
+  return absl::StrCat(
+      steps, ". That leaves checkpointProtection behind",
+      blocks_writes ? ", which this engine cannot write. With TRUNCATE HISTORY, run twice 24 hours "
+                      "apart, it leaves nothing."
+                    : ", which only writers need.");
 }
 
 }  // namespace
@@ -69,21 +76,26 @@ std::string HowToDrop(const Engine& engine, Feature feature, const TableState& t
 std::string Describe(const Engine& engine, const Obstacle& obstacle, const TableState& table) {
   const bool reading = obstacle.side == Side::kRead;
   const std::string_view verb = reading ? "read" : "write to";
-  std::string what = obstacle.subject.empty() ? "any table" : absl::StrCat("a table with ", Clip(obstacle.subject, 120));
+  std::string what = obstacle.subject.empty()
+                         ? "any table"
+                         : absl::StrCat("a table with ", Clip(obstacle.subject, 120));
   if (IsVersion(obstacle)) {
-    absl::StrAppend(&what, " = ", reading ? table.protocol.reader_version : table.protocol.writer_version);
+    absl::StrAppend(&what, " = ",
+                    reading ? table.protocol.reader_version : table.protocol.writer_version);
   } else if (obstacle.while_active) {
     what += " as this one uses it";
   }
   const std::string_view can = obstacle.access == Access::kBlocked   ? " cannot "
                                : obstacle.access == Access::kLimited ? " can only partly "
                                                                      : " is not known to ";
-  return absl::StrCat(engine.id(), can, verb, " ", what, ".", obstacle.reason.empty() ? "" : " ", obstacle.reason);
+  return absl::StrCat(engine.id(), can, verb, " ", what, ".", obstacle.reason.empty() ? "" : " ",
+                      obstacle.reason);
 }
 
 std::string WayOut(const Engine& engine, const Obstacle& obstacle, const TableState& table) {
   if (obstacle.subject.empty()) return {};
-  if (IsVersion(obstacle)) return "Drop the features that need this version, or copy the data to a new table.";
+  if (IsVersion(obstacle))
+    return "Drop the features that need this version, or copy the data to a new table.";
   const std::optional<Feature> feature = FindFeatureExactly(obstacle.subject);
   if (!feature) {
     return obstacle.while_active ? absl::StrCat("Change or unset ", obstacle.subject, ".")
@@ -91,7 +103,8 @@ std::string WayOut(const Engine& engine, const Obstacle& obstacle, const TableSt
   }
   const FeatureUses uses(table);
   if (obstacle.while_active && uses.Find(*feature) != nullptr) {
-    return absl::StrCat("Stop using it, starting with ", uses.Describe(*feature), ". It may stay in the protocol.");
+    return absl::StrCat("Stop using it, starting with ", uses.Describe(*feature),
+                        ". It may stay in the protocol.");
   }
   return HowToDrop(engine, *feature, table);
 }
@@ -102,8 +115,10 @@ void WriteCompatibility(const Engine& engine, const TableDemands& demands, const
   out.set_engine(engine.id());
   out.set_read(ToProto(assessment.read));
   out.set_write(ToProto(assessment.write));
-  for (const std::string_view name : Subjects(assessment, Side::kRead, Access::kBlocked)) out.add_read_blockers(name);
-  for (const std::string_view name : Subjects(assessment, Side::kWrite, Access::kBlocked)) out.add_write_blockers(name);
+  for (const std::string_view name : Subjects(assessment, Side::kRead, Access::kBlocked))
+    out.add_read_blockers(name);
+  for (const std::string_view name : Subjects(assessment, Side::kWrite, Access::kBlocked))
+    out.add_write_blockers(name);
   Findings findings(limits.max_findings);
   for (const Obstacle& obstacle : assessment.obstacles) {
     findings.Add({.code = CodeOf(obstacle.access),
@@ -121,7 +136,9 @@ void WriteLockouts(const EngineCatalog& catalog, const TableState& before, const
   for (const Engine& engine : catalog.engines()) {
     const Assessment had = engine.Assess(old_demands);
     const Assessment has = engine.Assess(new_demands);
-    const auto loses = [&](Side side) { return had.On(side) <= Access::kLimited && has.On(side) > had.On(side); };
+    const auto loses = [&](Side side) {
+      return had.On(side) <= Access::kLimited && has.On(side) > had.On(side);
+    };
     if (!loses(Side::kRead) && !loses(Side::kWrite)) continue;
     v1::EngineLockout& lockout = *out.Add();
     lockout.set_engine(engine.id());

@@ -76,7 +76,9 @@ class Engine {
     std::vector<Condition> conditions;
   };
   static Capability Compile(const v1::Capability& given);
-  const v1::Capability& Given(Side side) const { return side == Side::kRead ? profile_.read() : profile_.write(); }
+  const v1::Capability& Given(Side side) const {
+    return side == Side::kRead ? profile_.read() : profile_.write();
+  }
   void AssessSide(Side side, const TableDemands& demands, std::vector<Obstacle>& obstacles) const;
 
   v1::EngineProfile profile_;

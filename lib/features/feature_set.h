@@ -15,11 +15,13 @@ enum class Feature : uint8_t {
 #undef FEATURE
 };
 
-inline constexpr size_t kFeatureCount = std::initializer_list<Feature>{
+inline constexpr size_t kFeatureCount =
+    std::initializer_list<Feature>{
 #define FEATURE(enumerator, ...) Feature::enumerator,
 #include "lib/features/features.inc"
 #undef FEATURE
-}.size();
+    }
+        .size();
 
 // A set of known features. It iterates in the order of their names.
 class FeatureSet {

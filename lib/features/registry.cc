@@ -18,8 +18,12 @@ constexpr int kManual = 2;
 #define FEATURE_LIST(...) {__VA_ARGS__}
 constexpr FeatureInfo kFeatures[] = {
 #define FEATURE(enumerator, name, reader, writer, traits, required, description) \
-  {name,                       reader,                  writer,                \
-   ((traits)&kRemovable) != 0, ((traits)&kManual) != 0, FEATURE_LIST required, \
+  {name,                                                                         \
+   reader,                                                                       \
+   writer,                                                                       \
+   ((traits) & kRemovable) != 0,                                                 \
+   ((traits) & kManual) != 0,                                                    \
+   FEATURE_LIST required,                                                        \
    description},
 #include "lib/features/features.inc"
 #undef FEATURE

@@ -52,7 +52,8 @@ TableState PlanAddColumns(Planner& planner, const TableState& current, const Sch
   CheckAddedColumns(*current.schema, added, planner.findings);
 
   // New columns get new ids, whatever their metadata says.
-  const auto unmapped = Schema::Parse(WithoutMetadata(added, kMappingMetadataKeys), planner.limits.max_schema_depth);
+  const auto unmapped =
+      Schema::Parse(WithoutMetadata(added, kMappingMetadataKeys), planner.limits.max_schema_depth);
   TableState before = current;
   // The other columns are not known, so the rules that name them cannot be checked.
   const std::optional<std::string_view> stats_columns = current.config.Find(keys::kStatsColumns);
@@ -68,22 +69,25 @@ TableState PlanAddConstraint(Planner& planner, const TableState& current, std::s
                              std::string_view expression) {
   Findings& findings = planner.findings;
   if (name.empty() || Trim(expression).empty()) {
-    findings.Error(Code::INVALID_REQUEST, "add_constraint", "A constraint needs a name and an expression.",
-                   "Give both.");
+    findings.Error(Code::INVALID_REQUEST, "add_constraint",
+                   "A constraint needs a name and an expression.", "Give both.");
   }
   if (name == kReservedConstraintName) {
-    findings.Error(Code::DELTA_INVALID_CONSTRAINT_NAME, name, "Spark reserves this name.", "Choose another.");
+    findings.Error(Code::DELTA_INVALID_CONSTRAINT_NAME, name, "Spark reserves this name.",
+                   "Choose another.");
   }
   TableState table = current;
-  const std::string_view key = table.config.Keep(absl::StrCat(keys::kConstraintPrefix, Lowercase(name)));
+  const std::string_view key =
+      table.config.Keep(absl::StrCat(keys::kConstraintPrefix, Lowercase(name)));
   if (table.config.Has(key)) {
     findings.Error(Code::DELTA_CONSTRAINT_ALREADY_EXISTS, name,
                    absl::StrCat("The table already has a constraint ", Quote(name), "."),
                    "Drop it first, or choose another name.");
   }
   table.config.Set(key, expression);
-  findings.Note(Code::DEPENDS_ON_DATA, name,
-                "Spark checks the expression against the schema and every row; the plan does neither.");
+  findings.Note(
+      Code::DEPENDS_ON_DATA, name,
+      "Spark checks the expression against the schema and every row; the plan does neither.");
   Commit(planner, current, table, Operation::kOther);
   return table;
 }

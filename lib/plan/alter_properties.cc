@@ -20,19 +20,24 @@ namespace {
 
 constexpr std::string_view kReservedKeys[] = {"external", "location", "owner", "provider"};
 
-void RefuseUnsettableKeys(const TableState& table, const Properties& properties, Findings& findings) {
+void RefuseUnsettableKeys(const TableState& table, const Properties& properties,
+                          Findings& findings) {
   for (const auto& [key, value] : properties) {
     if (HasPrefixInAnyCase(key, keys::kConstraintPrefix)) {
       findings.Error(Code::DELTA_ADD_CONSTRAINTS, key, "A constraint cannot be set as a property.",
                      "Use ALTER TABLE ADD CONSTRAINT.");
     } else if (key == kClusteringFeatureKey) {
       findings.Error(Code::DELTA_ALTER_TABLE_SET_CLUSTERING_TABLE_FEATURE_NOT_ALLOWED, key,
-                     "Clustering cannot be asked for by a property.", "Use ALTER TABLE CLUSTER BY.");
+                     "Clustering cannot be asked for by a property.",
+                     "Use ALTER TABLE CLUSTER BY.");
     } else if (key == keys::kClusteringColumns) {
       findings.Error(Code::DELTA_CANNOT_MODIFY_TABLE_PROPERTY, key,
-                     "Clustering columns cannot be set as a property.", "Use ALTER TABLE CLUSTER BY.");
-    } else if ((key == keys::kRedirectReaderWriter && table.config.Has(keys::kRedirectWriterOnly)) ||
-               (key == keys::kRedirectWriterOnly && table.config.Has(keys::kRedirectReaderWriter))) {
+                     "Clustering columns cannot be set as a property.",
+                     "Use ALTER TABLE CLUSTER BY.");
+    } else if ((key == keys::kRedirectReaderWriter &&
+                table.config.Has(keys::kRedirectWriterOnly)) ||
+               (key == keys::kRedirectWriterOnly &&
+                table.config.Has(keys::kRedirectReaderWriter))) {
       findings.Error(Code::DELTA_TABLE_INVALID_SET_UNSET_REDIRECT, key,
                      "The table already has the other kind of redirect.", "Unset that one first.");
     }
@@ -46,8 +51,9 @@ void PrepareRowTracking(Planner& planner, const Properties& properties, TableSta
     return (properties.Has(key) ? properties : table.config).IsOn(key);
   };
   if (will_be_on(keys::kRowTracking) && will_be_on(keys::kRowTrackingSuspended)) {
-    planner.findings.Error(Code::DELTA_ROW_TRACKING_ILLEGAL_PROPERTY_COMBINATION, keys::kRowTrackingSuspended,
-                           "Row tracking cannot be both enabled and suspended.", "Set one of the two to false.");
+    planner.findings.Error(
+        Code::DELTA_ROW_TRACKING_ILLEGAL_PROPERTY_COMBINATION, keys::kRowTrackingSuspended,
+        "Row tracking cannot be both enabled and suspended.", "Set one of the two to false.");
   }
   if (!properties.IsOn(keys::kRowTracking)) return;
   if (!table.protocol.Supports(Feature::kRowTracking)) {
@@ -79,7 +85,8 @@ void ReportAbsentKey(std::string_view key, bool must_exist, Findings& findings) 
   const bool protocol = IsProtocolKey(normalized);
   const std::string likely = LikelyTableKey(key);
   if (!must_exist && !protocol && (likely.empty() || likely == normalized)) return;
-  findings.Add(must_exist ? Severity::kError : Severity::kWarning, Code::DELTA_UNSET_NON_EXISTENT_PROPERTY, key,
+  findings.Add(must_exist ? Severity::kError : Severity::kWarning,
+               Code::DELTA_UNSET_NON_EXISTENT_PROPERTY, key,
                protocol ? "This key shows the protocol, which UNSET does not change."
                         : "The table does not have this key.",
                protocol ? "Use ALTER TABLE DROP FEATURE." : DidYouMean(likely, "Leave it out."));
@@ -87,19 +94,23 @@ void ReportAbsentKey(std::string_view key, bool must_exist, Findings& findings) 
 
 }  // namespace
 
-TableState PlanSetProperties(Planner& planner, const TableState& current, const Properties& properties) {
+TableState PlanSetProperties(Planner& planner, const TableState& current,
+                             const Properties& properties) {
   if (properties.empty()) {
-    planner.findings.Error(Code::INVALID_REQUEST, "properties", "There is nothing to set.", "Give a property.");
+    planner.findings.Error(Code::INVALID_REQUEST, "properties", "There is nothing to set.",
+                           "Give a property.");
   }
   RefuseReservedKeys(properties, planner.findings);
-  planner.asked = ValidateConfiguration(properties, planner.session, Severity::kError, planner.findings);
+  planner.asked =
+      ValidateConfiguration(properties, planner.session, Severity::kError, planner.findings);
   return Set(planner, current, planner.asked);
 }
 
 TableState PlanUnsetProperties(Planner& planner, const TableState& current,
                                std::span<const std::string_view> keys, bool must_exist) {
   if (keys.empty()) {
-    planner.findings.Error(Code::INVALID_REQUEST, "keys", "There is nothing to unset.", "Give a key.");
+    planner.findings.Error(Code::INVALID_REQUEST, "keys", "There is nothing to unset.",
+                           "Give a key.");
   }
   TableState before = current;
   if (std::ranges::count(keys, keys::kColumnMappingMode) > 0 &&
@@ -122,7 +133,8 @@ TableState PlanUnsetProperties(Planner& planner, const TableState& current,
   for (const auto& [key, value] : unset) {
     if (!table.HasOrWillHave(key)) continue;
     planner.findings.Warn(Code::RESULT_DIFFERS_FROM_REQUEST, key,
-                          "Spark puts this key back, because the table depends on it.", "Leave it out.");
+                          "Spark puts this key back, because the table depends on it.",
+                          "Leave it out.");
   }
   return table;
 }
@@ -130,7 +142,8 @@ TableState PlanUnsetProperties(Planner& planner, const TableState& current,
 TableState PlanAddFeature(Planner& planner, const TableState& current, std::string_view name) {
   Properties properties;
   properties.Set(properties.Keep(absl::StrCat(keys::kFeaturePrefix, name)), kSupportedStatus);
-  if (const auto feature = CheckFeatureRequest(name, name, kSupportedStatus, Severity::kError, planner.findings)) {
+  if (const auto feature =
+          CheckFeatureRequest(name, name, kSupportedStatus, Severity::kError, planner.findings)) {
     planner.operation_features.Add(*feature);
     planner.operation = "ADD FEATURE";
   }

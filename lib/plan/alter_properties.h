@@ -12,7 +12,8 @@ namespace deltapolicy {
 inline constexpr std::string_view kClusteringFeatureKey = "delta.feature.clustering";
 
 // ALTER TABLE SET TBLPROPERTIES.
-TableState PlanSetProperties(Planner& planner, const TableState& current, const Properties& properties);
+TableState PlanSetProperties(Planner& planner, const TableState& current,
+                             const Properties& properties);
 
 // ALTER TABLE UNSET TBLPROPERTIES.
 TableState PlanUnsetProperties(Planner& planner, const TableState& current,

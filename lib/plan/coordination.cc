@@ -16,26 +16,31 @@ using Keys = std::span<const std::string_view>;
 
 constexpr std::string_view kCatalogManagedDefault =
     "spark.databricks.delta.properties.defaults.feature.catalogManaged";
-constexpr CatalogManagedExtra kExtras[] = {
-    {keys::kCheckpointPolicy, "v2"}, {keys::kDeletionVectors, "true"}, {keys::kRowTracking, "true"}};
+constexpr CatalogManagedExtra kExtras[] = {{keys::kCheckpointPolicy, "v2"},
+                                           {keys::kDeletionVectors, "true"},
+                                           {keys::kRowTracking, "true"}};
 
 bool HasAny(const Properties& properties, Keys keys) {
   return std::ranges::any_of(keys, [&](std::string_view key) { return properties.Has(key); });
 }
 
-void Refuse(const Properties& properties, Keys keys, Code code, std::string_view why, Findings& findings) {
+void Refuse(const Properties& properties, Keys keys, Code code, std::string_view why,
+            Findings& findings) {
   for (const std::string_view key : keys) {
     if (properties.Has(key)) findings.Error(code, key, std::string(why), "Leave this key out.");
   }
 }
 
-void RefuseTimestampChanges(const TableState& table, const Properties& changed, Findings& findings) {
+void RefuseTimestampChanges(const TableState& table, const Properties& changed,
+                            Findings& findings) {
   if (HasAny(table.config, keys::kCoordinatorKeys)) {
-    Refuse(changed, keys::kInCommitTimestampKeys, Code::DELTA_CANNOT_MODIFY_COORDINATED_COMMITS_DEPENDENCIES,
+    Refuse(changed, keys::kInCommitTimestampKeys,
+           Code::DELTA_CANNOT_MODIFY_COORDINATED_COMMITS_DEPENDENCIES,
            "The table's commit coordinator depends on in-commit timestamps.", findings);
   }
   if (table.protocol.Supports(kCatalogManaged)) {
-    Refuse(changed, keys::kInCommitTimestampKeys, Code::DELTA_CANNOT_MODIFY_CATALOG_MANAGED_DEPENDENCIES,
+    Refuse(changed, keys::kInCommitTimestampKeys,
+           Code::DELTA_CANNOT_MODIFY_CATALOG_MANAGED_DEPENDENCIES,
            "A catalog-managed table depends on in-commit timestamps.", findings);
   }
 }
@@ -51,7 +56,8 @@ void CheckNewCoordinator(const Properties& given, bool in_session, Findings& fin
     } else if (table_key != keys::kCoordinatorTableConf && !given.Has(key)) {
       findings.Error(in_session ? Code::DELTA_MUST_SET_ALL_COORDINATED_COMMITS_CONFS_IN_SESSION
                                 : Code::DELTA_MUST_SET_ALL_COORDINATED_COMMITS_CONFS_IN_COMMAND,
-                     key, "A commit coordinator needs both its name and its settings.", "Set this key too.");
+                     key, "A commit coordinator needs both its name and its settings.",
+                     "Set this key too.");
     }
   }
 }
@@ -62,7 +68,8 @@ void RefuseOverride(const Properties& properties, Findings& findings) {
 }
 
 // Unlike other features, this one does not take the status "enabled".
-void CheckCatalogManagedStatus(const Properties& properties, std::string_view key, Findings& findings) {
+void CheckCatalogManagedStatus(const Properties& properties, std::string_view key,
+                               Findings& findings) {
   for (const auto& [given, status] : properties) {
     if (!absl::EqualsIgnoreCase(given, key) || !absl::EqualsIgnoreCase(status, "enabled")) continue;
     findings.Error(Code::DELTA_UNSUPPORTED_FEATURE_STATUS, given,
@@ -86,7 +93,8 @@ bool DefaultsToCatalogManaged(const Session& session) {
 std::span<const CatalogManagedExtra> CatalogManagedExtras() { return kExtras; }
 
 void EnableCatalogManagedExtras(Planner& planner, TableState& table) {
-  if (!RequestedFeatures(table.config).Has(kCatalogManaged) && !DefaultsToCatalogManaged(planner.session)) {
+  if (!RequestedFeatures(table.config).Has(kCatalogManaged) &&
+      !DefaultsToCatalogManaged(planner.session)) {
     return;
   }
   for (const auto& [key, value] : kExtras) {
@@ -96,8 +104,8 @@ void EnableCatalogManagedExtras(Planner& planner, TableState& table) {
   }
 }
 
-void EnableAdaptiveMetadataDependencies(Planner& planner, const TableState& before, TableState& table,
-                                        bool creating) {
+void EnableAdaptiveMetadataDependencies(Planner& planner, const TableState& before,
+                                        TableState& table, bool creating) {
   const bool had = before.protocol.Supports(kAdaptiveMetadata);
   const auto asks = [](const Properties::Entry& entry) {
     return FindFeature(entry.key.substr(keys::kFeaturePrefix.size())) == kAdaptiveMetadata &&
@@ -105,9 +113,9 @@ void EnableAdaptiveMetadataDependencies(Planner& planner, const TableState& befo
   };
   if (!had && std::ranges::none_of(table.config.WithPrefix(keys::kFeaturePrefix), asks)) return;
   if (!creating && !had) {
-    planner.findings.Error(Code::DELTA_ADAPTIVE_METADATA_UPGRADE_NOT_SUPPORTED, NameOf(kAdaptiveMetadata),
-                           "An existing table cannot gain adaptive metadata.",
-                           "Create a new table with the feature.");
+    planner.findings.Error(
+        Code::DELTA_ADAPTIVE_METADATA_UPGRADE_NOT_SUPPORTED, NameOf(kAdaptiveMetadata),
+        "An existing table cannot gain adaptive metadata.", "Create a new table with the feature.");
     return;
   }
   for (const std::string_view key : {keys::kDeletionVectors, keys::kRowTracking}) {
@@ -124,8 +132,8 @@ void EnableAdaptiveMetadataDependencies(Planner& planner, const TableState& befo
     planner.induced.push_back({keys::kColumnMappingMode, kAdaptiveMetadata});
   } else if (table.MappingMode() != "id") {
     planner.findings.Error(Code::DELTA_ADAPTIVE_METADATA_REQUIRES_COLUMN_MAPPING_ID_MODE,
-                           keys::kColumnMappingMode, "Adaptive metadata needs column mapping by id.",
-                           "Set it to 'id'.");
+                           keys::kColumnMappingMode,
+                           "Adaptive metadata needs column mapping by id.", "Set it to 'id'.");
   }
 }
 
@@ -135,14 +143,17 @@ void EnableTimestampsForCoordination(Planner& planner, const TableState& before,
   if (coordinated && (first_commit || !before.config.Has(keys::kCoordinator))) {
     table.LeaveToEngine(keys::kCoordinatorTableConf);
   }
-  if (table.config.IsOn(keys::kInCommitTimestamps) || !(coordinated || table.protocol.Supports(kCatalogManaged))) {
+  if (table.config.IsOn(keys::kInCommitTimestamps) ||
+      !(coordinated || table.protocol.Supports(kCatalogManaged))) {
     return;
   }
   table.config.Set(keys::kInCommitTimestamps, "true");
-  planner.induced.push_back({keys::kInCommitTimestamps, coordinated ? kCoordinatedCommits : kCatalogManaged});
+  planner.induced.push_back(
+      {keys::kInCommitTimestamps, coordinated ? kCoordinatedCommits : kCatalogManaged});
 }
 
-void CheckCoordinationOfDefinition(Planner& planner, const TableState* replaced, const Properties& properties) {
+void CheckCoordinationOfDefinition(Planner& planner, const TableState* replaced,
+                                   const Properties& properties) {
   Findings& findings = planner.findings;
   const Properties& settings = planner.session.settings();
   CheckCatalogManagedStatus(properties, "delta.feature.catalogManaged", findings);
@@ -161,23 +172,28 @@ void CheckCoordinationOfDefinition(Planner& planner, const TableState* replaced,
   RefuseOverride(properties, findings);
   Refuse(properties, {&keys::kUnityCatalogTableId, 1}, Code::DELTA_CANNOT_MODIFY_TABLE_PROPERTY,
          "Only the catalog sets a table's id.", findings);
-  if (RequestedFeatures(properties).Has(kCatalogManaged) && !replaced->protocol.Supports(kCatalogManaged)) {
-    findings.Error(Code::DELTA_REPLACE_TABLE_WITH_CATALOG_MANAGED_NOT_SUPPORTED, NameOf(kCatalogManaged),
-                   "REPLACE cannot make a table catalog-managed.", "Create a new table with the feature.");
+  if (RequestedFeatures(properties).Has(kCatalogManaged) &&
+      !replaced->protocol.Supports(kCatalogManaged)) {
+    findings.Error(Code::DELTA_REPLACE_TABLE_WITH_CATALOG_MANAGED_NOT_SUPPORTED,
+                   NameOf(kCatalogManaged), "REPLACE cannot make a table catalog-managed.",
+                   "Create a new table with the feature.");
   }
 }
 
-void CheckCoordinationOfSet(const TableState& table, const Properties& properties, Findings& findings) {
+void CheckCoordinationOfSet(const TableState& table, const Properties& properties,
+                            Findings& findings) {
   if (HasAny(properties, keys::kCoordinatorKeys)) {
     if (HasAny(table.config, keys::kCoordinatorKeys)) RefuseOverride(properties, findings);
-    Refuse(properties, keys::kInCommitTimestampKeys, Code::DELTA_CANNOT_SET_COORDINATED_COMMITS_DEPENDENCIES,
+    Refuse(properties, keys::kInCommitTimestampKeys,
+           Code::DELTA_CANNOT_SET_COORDINATED_COMMITS_DEPENDENCIES,
            "A commit coordinator switches in-commit timestamps on itself.", findings);
     CheckNewCoordinator(properties, false, findings);
   }
   RefuseTimestampChanges(table, properties, findings);
 }
 
-void CheckCoordinationOfUnset(const TableState& table, const Properties& unset, Findings& findings) {
+void CheckCoordinationOfUnset(const TableState& table, const Properties& unset,
+                              Findings& findings) {
   if (HasAny(table.config, keys::kCoordinatorKeys)) {
     Refuse(unset, keys::kCoordinatorKeys, Code::DELTA_CANNOT_UNSET_COORDINATED_COMMITS_CONFS,
            "Only dropping the feature coordinatedCommits-preview removes a coordinator.", findings);

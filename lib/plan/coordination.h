@@ -21,15 +21,17 @@ struct CatalogManagedExtra {
 std::span<const CatalogManagedExtra> CatalogManagedExtras();
 void EnableCatalogManagedExtras(Planner& planner, TableState& table);
 
-void EnableAdaptiveMetadataDependencies(Planner& planner, const TableState& before, TableState& table,
-                                        bool creating);
+void EnableAdaptiveMetadataDependencies(Planner& planner, const TableState& before,
+                                        TableState& table, bool creating);
 
 void EnableTimestampsForCoordination(Planner& planner, const TableState& before, TableState& table,
                                      bool first_commit);
 
 // `replaced` is null for CREATE.
-void CheckCoordinationOfDefinition(Planner& planner, const TableState* replaced, const Properties& properties);
-void CheckCoordinationOfSet(const TableState& table, const Properties& properties, Findings& findings);
+void CheckCoordinationOfDefinition(Planner& planner, const TableState* replaced,
+                                   const Properties& properties);
+void CheckCoordinationOfSet(const TableState& table, const Properties& properties,
+                            Findings& findings);
 void CheckCoordinationOfUnset(const TableState& table, const Properties& unset, Findings& findings);
 
 // Carries over what REPLACE TABLE does not let go of.

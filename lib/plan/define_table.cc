@@ -38,20 +38,24 @@ void SpellAsInSchema(TableState& table) {
   }
 }
 
-void CheckPartitioning(const TableState* replaced, const TableState& table, bool clustered, Findings& findings) {
+void CheckPartitioning(const TableState* replaced, const TableState& table, bool clustered,
+                       Findings& findings) {
   if (table.partition_columns.empty()) return;
   CheckPartitionColumns(table, findings);
   const Schema& schema = *table.schema;
-  if (std::cmp_equal(std::ranges::count_if(schema.columns(), &Column::top_level), table.partition_columns.size())) {
+  if (std::cmp_equal(std::ranges::count_if(schema.columns(), &Column::top_level),
+                     table.partition_columns.size())) {
     findings.Error(Code::DELTA_CANNOT_USE_ALL_COLUMNS_FOR_PARTITION, "partition_columns",
                    "Every column is a partition column.", "Leave at least one for the data files.");
   }
   if (schema.Has(kIdentity)) {
-    const absl::flat_hash_set<std::string_view> names(table.partition_columns.begin(), table.partition_columns.end());
+    const absl::flat_hash_set<std::string_view> names(table.partition_columns.begin(),
+                                                      table.partition_columns.end());
     for (const Column& column : schema.columns()) {
       if (!column.top_level() || !column.Has(kIdentity) || !names.contains(column.name)) continue;
       ReportColumn(schema, column, kError, Code::DELTA_IDENTITY_COLUMNS_PARTITION_NOT_SUPPORTED,
-                   "is both an identity and a partition column", "Partition by another column.", findings);
+                   "is both an identity and a partition column", "Partition by another column.",
+                   findings);
     }
   }
   if (clustered) {
@@ -60,7 +64,8 @@ void CheckPartitioning(const TableState* replaced, const TableState& table, bool
   }
   if (replaced != nullptr && replaced->protocol.Supports(Feature::kClustering)) {
     findings.Error(Code::DELTA_CLUSTERING_REPLACE_TABLE_WITH_PARTITIONED_TABLE, "partition_columns",
-                   "A partitioned table cannot replace a clustered one.", "Drop the table, and create it anew.");
+                   "A partitioned table cannot replace a clustered one.",
+                   "Drop the table, and create it anew.");
   }
 }
 
@@ -70,7 +75,8 @@ void CheckDefaults(const TableState& table, Findings& findings) {
   for (const Column& column : schema.columns()) {
     if (!column.top_level() || !column.Has(kDefault)) continue;
     if (!table.protocol.Supports(Feature::kAllowColumnDefaults)) {
-      ReportColumn(schema, column, kError, Code::WRONG_COLUMN_DEFAULTS_FOR_DELTA_FEATURE_NOT_ENABLED,
+      ReportColumn(schema, column, kError,
+                   Code::WRONG_COLUMN_DEFAULTS_FOR_DELTA_FEATURE_NOT_ENABLED,
                    "has a default, and the table does not allow them",
                    "Set delta.feature.allowColumnDefaults to 'supported'.", findings);
     } else if (column.type.kind == TypeKind::kGeospatial) {
@@ -83,7 +89,8 @@ void CheckDefaults(const TableState& table, Findings& findings) {
 Properties ValidatedProperties(Planner& planner, Properties properties, bool clustered) {
   RefuseReservedKeys(properties, planner.findings);
   properties = ValidateConfiguration(properties, planner.session, kError, planner.findings);
-  properties.EraseIf([](std::string_view key) { return std::ranges::count(kCatalogKeys, key) > 0; });
+  properties.EraseIf(
+      [](std::string_view key) { return std::ranges::count(kCatalogKeys, key) > 0; });
   planner.asked = properties;
   if (properties.Has(kClusteringFeatureKey)) {
     planner.findings.Error(Code::DELTA_CREATE_TABLE_SET_CLUSTERING_TABLE_FEATURE_NOT_ALLOWED,
@@ -100,8 +107,8 @@ Properties ValidatedProperties(Planner& planner, Properties properties, bool clu
 
 // Spark first checks the statement's properties against the table that it replaces, columns and
 // all, and without the session's defaults.
-Properties WithIcebergDependencies(Planner& planner, const TableState& before, Properties properties,
-                                   Operation operation) {
+Properties WithIcebergDependencies(Planner& planner, const TableState& before,
+                                   Properties properties, Operation operation) {
   TableState old_columns = before;
   old_columns.config = std::move(properties);
   EnforceUniversalFormat(planner, before, old_columns, operation);
@@ -110,7 +117,8 @@ Properties WithIcebergDependencies(Planner& planner, const TableState& before, P
 
 }  // namespace
 
-TableState PlanDefinition(Planner& planner, const TableState* replaced, TableDefinition definition) {
+TableState PlanDefinition(Planner& planner, const TableState* replaced,
+                          TableDefinition definition) {
   const Operation operation = replaced != nullptr ? Operation::kReplace : Operation::kCreate;
   const TableState before = replaced != nullptr ? *replaced : EmptyTable(planner.session);
   const bool clustered = !definition.clustering_columns.empty();
@@ -118,9 +126,10 @@ TableState PlanDefinition(Planner& planner, const TableState* replaced, TableDef
   if (!definition.schema->known()) {
     planner.findings.Note(Code::CHECK_SKIPPED, "schema_string",
                           "Without a schema, the features that columns need are not planned.");
-  } else if (replaced != nullptr && definition.schema->sound() && definition.schema->columns().empty()) {
-    planner.findings.Error(Code::DELTA_SCHEMA_NOT_PROVIDED, "schema_string", "REPLACE TABLE needs columns.",
-                           "Give the schema at least one field.");
+  } else if (replaced != nullptr && definition.schema->sound() &&
+             definition.schema->columns().empty()) {
+    planner.findings.Error(Code::DELTA_SCHEMA_NOT_PROVIDED, "schema_string",
+                           "REPLACE TABLE needs columns.", "Give the schema at least one field.");
   }
 
   Properties properties = ValidatedProperties(planner, std::move(definition.properties), clustered);
@@ -134,7 +143,8 @@ TableState PlanDefinition(Planner& planner, const TableState* replaced, TableDef
   SpellAsInSchema(table);
   CheckPartitioning(replaced, table, clustered, planner.findings);
   // A rewrite of the schema must not take the names from under the partition columns.
-  for (std::string_view& name : table.partition_columns) name = table.config.Keep(std::string(name));
+  for (std::string_view& name : table.partition_columns)
+    name = table.config.Keep(std::string(name));
 
   UpdateMetadata(planner, before, table, operation);
   if (replaced != nullptr) KeepCoordinationOnReplace(before, table);

@@ -22,9 +22,14 @@ namespace deltapolicy {
 namespace {
 
 // Keys that Spark SQL or a metastore shows among a table's properties, or treats as a clause.
-constexpr std::string_view kCatalogKeys[] = {keys::kClusteringColumns, keys::kComment, keys::kUnityCatalogTableId,
-                                             "is_managed_location",    "path",         "transient_lastDdlTime",
-                                             "Type",                   "ucTableId"};
+constexpr std::string_view kCatalogKeys[] = {keys::kClusteringColumns,
+                                             keys::kComment,
+                                             keys::kUnityCatalogTableId,
+                                             "is_managed_location",
+                                             "path",
+                                             "transient_lastDdlTime",
+                                             "Type",
+                                             "ucTableId"};
 
 // Delta's keys ignore letter case. Other keys are the user's, and do not.
 std::string Identity(std::string_view key) {
@@ -46,9 +51,11 @@ bool IsDerived(std::string_view key, const TableState& wanted) {
   if (std::ranges::count(keys::kCoordinatorKeys, key) > 0) return true;
   if (key == keys::kInCommitTimestamps) return managed || wanted.config.Has(keys::kCoordinator);
   if (key == keys::kIcebergAtomicConversion) return iceberg > 0;
-  if (key == keys::kColumnMappingMode) return iceberg > 0 || wanted.protocol.Supports(Feature::kAdaptiveMetadata);
+  if (key == keys::kColumnMappingMode)
+    return iceberg > 0 || wanted.protocol.Supports(Feature::kAdaptiveMetadata);
   return (key == keys::kRowTracking && iceberg == 3) ||
-         (managed && std::ranges::count(CatalogManagedExtras(), key, &CatalogManagedExtra::key) > 0);
+         (managed &&
+          std::ranges::count(CatalogManagedExtras(), key, &CatalogManagedExtra::key) > 0);
 }
 
 bool Supports(const TableProtocol& protocol, std::string_view name) {
@@ -68,7 +75,8 @@ class Differ {
 
   PropertyDiff Run(const Properties& desired, bool keep_unlisted) {
     PropertyDiff diff;
-    diff.set = ValidateConfiguration(Differences(desired), WithoutRetentionCheck(), Severity::kError, findings_);
+    diff.set = ValidateConfiguration(Differences(desired), WithoutRetentionCheck(),
+                                     Severity::kError, findings_);
     if (findings_.has_errors()) return diff;
     const Properties versions = TakeVersions(diff.set);
     if (!keep_unlisted) diff.unset = Unwanted(desired, diff.set);
@@ -85,9 +93,10 @@ class Differ {
     for (const Properties::Entry& entry : desired) {
       const auto [first, fresh] = seen.emplace(Identity(entry.key), entry);
       if (!fresh && !SameValue(entry.key, first->second.value, entry.value)) {
-        findings_.Error(Code::CONFLICTING_KEY_SPELLINGS, entry.key,
-                        absl::StrCat(Quote(first->second.key), " is the same key, with another value."),
-                        "Keep one of them.");
+        findings_.Error(
+            Code::CONFLICTING_KEY_SPELLINGS, entry.key,
+            absl::StrCat(Quote(first->second.key), " is the same key, with another value."),
+            "Keep one of them.");
       }
       if (fresh && Differs(entry) && IsReachable(entry.key)) differing.push_back(entry);
     }
@@ -109,10 +118,12 @@ class Differ {
     if (!clustering && !IsManagedElsewhere(key)) return true;
     const bool constraint = HasPrefixInAnyCase(key, keys::kConstraintPrefix);
     if (clustering || constraint) {
-      findings_.Warn(Code::PROPERTY_NOT_RECONCILABLE, key, "The table differs here, and SET cannot change it.",
-                     constraint ? "Use ALTER TABLE ADD CONSTRAINT." : "Use ALTER TABLE CLUSTER BY.");
+      findings_.Warn(
+          Code::PROPERTY_NOT_RECONCILABLE, key, "The table differs here, and SET cannot change it.",
+          constraint ? "Use ALTER TABLE ADD CONSTRAINT." : "Use ALTER TABLE CLUSTER BY.");
     } else {
-      findings_.Note(Code::PROPERTY_NOT_RECONCILABLE, key, "The engine or the catalog manages this key, so it is not compared.");
+      findings_.Note(Code::PROPERTY_NOT_RECONCILABLE, key,
+                     "The engine or the catalog manages this key, so it is not compared.");
     }
     return false;
   }
@@ -137,7 +148,9 @@ class Differ {
     absl::flat_hash_set<std::string> listed;
     for (const auto& [key, value] : desired) listed.insert(Identity(key));
     TableState wanted = table_;
-    wanted.config.EraseIf([&](std::string_view key) { return key != keys::kCoordinator && !listed.contains(Identity(key)); });
+    wanted.config.EraseIf([&](std::string_view key) {
+      return key != keys::kCoordinator && !listed.contains(Identity(key));
+    });
     wanted.config.SetAll(set);
     std::vector<std::string_view> unset;
     for (const auto& [key, value] : table_.config) {
@@ -159,7 +172,8 @@ class Differ {
     ValidateConfiguration(diff.set, session_, Severity::kWarning, alone);
     const std::string_view other = sets_log ? keys::kDeletedFileRetention : keys::kLogRetention;
     const std::optional<std::string_view> value = table_.config.Find(other);
-    if (alone.Has(Code::RETENTION_DURATIONS_CONFLICT) && value && std::ranges::count(diff.unset, other) == 0) {
+    if (alone.Has(Code::RETENTION_DURATIONS_CONFLICT) && value &&
+        std::ranges::count(diff.unset, other) == 0) {
       diff.set.Set(other, *value);
     }
   }
@@ -172,8 +186,11 @@ class Differ {
     if (!diff.unset.empty()) result = PlanUnsetProperties(planner, result, diff.unset, false);
     if (!diff.set.empty()) result = PlanSetProperties(planner, result, diff.set);
     for (Finding finding : rehearsal.all()) {
-      if (finding.severity == Severity::kWarning && finding.code != Code::RESULT_DIFFERS_FROM_REQUEST) continue;
-      if (finding.severity == Severity::kError) finding.message.insert(0, "Spark would refuse this change. ");
+      if (finding.severity == Severity::kWarning &&
+          finding.code != Code::RESULT_DIFFERS_FROM_REQUEST)
+        continue;
+      if (finding.severity == Severity::kError)
+        finding.message.insert(0, "Spark would refuse this change. ");
       finding.severity = Severity::kWarning;
       findings_.Add(std::move(finding));
     }
@@ -182,7 +199,8 @@ class Differ {
 
   // Versions are a floor, which Spark raises and lowers by itself. They differ only when setting
   // them would add a feature.
-  void AddVersionsIfTheyMatter(const Properties& versions, const TableProtocol& reached, Properties& set) {
+  void AddVersionsIfTheyMatter(const Properties& versions, const TableProtocol& reached,
+                               Properties& set) {
     if (versions.empty()) return;
     const auto asked = [&](std::string_view key, int otherwise) {
       return ParseInteger(versions.Find(key).value_or("")).value_or(otherwise);
@@ -190,15 +208,19 @@ class Differ {
     const Versions floor{std::min(asked(keys::kMinReaderVersion, reached.reader_version), 2),
                          asked(keys::kMinWriterVersion, reached.writer_version)};
     if (reached.Supported().Contains(ImpliedFeatures(floor))) {
-      if (floor.writer <= reached.writer_version && asked(keys::kMinReaderVersion, 1) <= reached.reader_version) return;
+      if (floor.writer <= reached.writer_version &&
+          asked(keys::kMinReaderVersion, 1) <= reached.reader_version)
+        return;
       findings_.Note(Code::PROPERTY_NOT_RECONCILABLE, versions.begin()->key,
-                     "Spark keeps the lowest versions that hold the table's features, so setting these does nothing.");
+                     "Spark keeps the lowest versions that hold the table's features, so setting "
+                     "these does nothing.");
       return;
     }
     // Both, since Spark would pair one with the table's other, which may not go with it.
     set.Set(keys::kMinReaderVersion, set.Keep(absl::StrCat(floor.reader)));
     set.Set(keys::kMinWriterVersion, set.Keep(absl::StrCat(floor.writer)));
-    const bool reader_follows = !versions.Has(keys::kMinReaderVersion) && floor.reader == table_.protocol.reader_version;
+    const bool reader_follows =
+        !versions.Has(keys::kMinReaderVersion) && floor.reader == table_.protocol.reader_version;
     if (reader_follows) set.Erase(keys::kMinReaderVersion);
   }
 

@@ -20,11 +20,14 @@ namespace {
 using enum Feature;
 
 // The feature, unless Spark refuses the name.
-std::optional<Feature> FindDroppable(const TableProtocol& protocol, std::string_view name, Findings& findings) {
+std::optional<Feature> FindDroppable(const TableProtocol& protocol, std::string_view name,
+                                     Findings& findings) {
   const std::optional<Feature> feature = FindFeature(name);
   if (const PropertyInfo* property = FindProperty(name)) {
-    findings.Error(Code::DELTA_FEATURE_DROP_FEATURE_IS_DELTA_PROPERTY, name, "This is a property, not a feature.",
-                   DidYouMean(property->feature ? NameOf(*property->feature) : "", "Use UNSET TBLPROPERTIES."));
+    findings.Error(Code::DELTA_FEATURE_DROP_FEATURE_IS_DELTA_PROPERTY, name,
+                   "This is a property, not a feature.",
+                   DidYouMean(property->feature ? NameOf(*property->feature) : "",
+                              "Use UNSET TBLPROPERTIES."));
   } else if (!feature) {
     const std::optional<Feature> likely = LikelyFeature(name.substr(name.rfind('.') + 1));
     findings.Error(Code::DELTA_FEATURE_DROP_UNSUPPORTED_CLIENT_FEATURE, name,
@@ -33,27 +36,32 @@ std::optional<Feature> FindDroppable(const TableProtocol& protocol, std::string_
   } else if (!protocol.Supports(*feature) || NameOf(*feature) != name) {
     findings.Error(Code::DELTA_FEATURE_DROP_FEATURE_NOT_PRESENT, name,
                    absl::StrCat("The table has no feature ", Quote(name), "."),
-                   DidYouMean(protocol.Supports(*feature) ? NameOf(*feature) : "", "There is nothing to drop."));
+                   DidYouMean(protocol.Supports(*feature) ? NameOf(*feature) : "",
+                              "There is nothing to drop."));
   } else if (!InfoOf(*feature).removable) {
     findings.Error(Code::DELTA_FEATURE_DROP_NONREMOVABLE_FEATURE, name,
-                   absl::StrCat(name, " can never be dropped."), "Copy the data to a new table without it.");
+                   absl::StrCat(name, " can never be dropped."),
+                   "Copy the data to a new table without it.");
   } else {
     return feature;
   }
   return std::nullopt;
 }
 
-void CheckPreconditions(const TableState& table, Feature feature, bool truncate_history, Findings& findings) {
+void CheckPreconditions(const TableState& table, Feature feature, bool truncate_history,
+                        Findings& findings) {
   const std::string_view name = NameOf(feature);
   if (truncate_history && !InfoOf(feature).reader_writer() && feature != kCheckpointProtection) {
     findings.Error(Code::DELTA_FEATURE_DROP_HISTORY_TRUNCATION_NOT_ALLOWED, name,
-                   "A writer-only feature leaves nothing in the history for readers.", "Leave out TRUNCATE HISTORY.");
+                   "A writer-only feature leaves nothing in the history for readers.",
+                   "Leave out TRUNCATE HISTORY.");
   }
   if (!truncate_history && feature == kCheckpointProtection) {
-    findings.Error(Code::DELTA_FEATURE_CAN_ONLY_DROP_CHECKPOINT_PROTECTION_WITH_HISTORY_TRUNCATION, name,
-                   "The history that it protects must go with it.", "Add TRUNCATE HISTORY.");
+    findings.Error(Code::DELTA_FEATURE_CAN_ONLY_DROP_CHECKPOINT_PROTECTION_WITH_HISTORY_TRUNCATION,
+                   name, "The history that it protects must go with it.", "Add TRUNCATE HISTORY.");
   }
-  if (const FeatureSet dependents = DependentsOf(feature, table.protocol.Supported()); !dependents.empty()) {
+  if (const FeatureSet dependents = DependentsOf(feature, table.protocol.Supported());
+      !dependents.empty()) {
     findings.Error(Code::DELTA_FEATURE_DROP_DEPENDENT_FEATURE, name,
                    absl::StrCat(name, " is needed by ", NamesOf(dependents), "."),
                    absl::StrCat("Drop ", NamesOf(dependents), " first, where that is possible."));
@@ -62,10 +70,12 @@ void CheckPreconditions(const TableState& table, Feature feature, bool truncate_
   const bool used = uses.Find(feature) != nullptr;
   if (feature == kCatalogManaged) {
     findings.Error(Code::DELTA_FEATURE_DROP_UNSUPPORTED_CLIENT_FEATURE, name,
-                   "Delta Spark cannot take a table out of its catalog.", "Copy the data to a new table.");
+                   "Delta Spark cannot take a table out of its catalog.",
+                   "Copy the data to a new table.");
   } else if (used && feature == kCheckConstraints) {
     findings.Error(Code::DELTA_CANNOT_DROP_CHECK_CONSTRAINT_FEATURE, name,
-                   absl::StrCat("The table still has ", uses.Describe(feature), "."), "Drop every constraint first.");
+                   absl::StrCat("The table still has ", uses.Describe(feature), "."),
+                   "Drop every constraint first.");
   } else if (used && (feature == kGeospatial || feature == kGeospatialPreview)) {
     findings.Error(Code::DELTA_CANNOT_DROP_GEOSPATIAL_FEATURE, name,
                    absl::StrCat("The table still has ", uses.Describe(feature), "."),
@@ -94,7 +104,8 @@ TableState RemoveTraces(Planner& planner, const TableState& before, Feature feat
       note("Spark first rewrites every file that has a deletion vector.");
       break;
     case kInCommitTimestamp:
-      if (table.config.IsOn(keys::kInCommitTimestamps)) table.config.Set(keys::kInCommitTimestamps, "false");
+      if (table.config.IsOn(keys::kInCommitTimestamps))
+        table.config.Set(keys::kInCommitTimestamps, "false");
       table.Unset(keys::kInCommitTimestampsSinceTime);
       table.Unset(keys::kInCommitTimestampsSinceVersion);
       break;
@@ -105,16 +116,18 @@ TableState RemoveTraces(Planner& planner, const TableState& before, Feature feat
       table.Unset(keys::kRowTracking);
       table.Unset(keys::kRowTrackingSuspended);
       note("Spark first removes the row ids from every file's entry in the log.");
-      break;
+      return Alter(planner, before, std::move(table));
     case kTypeWidening:
     case kTypeWideningPreview:
-      if (table.config.IsOn(keys::kTypeWidening) || table.schema->Has(kTypeChanges)) table.Unset(keys::kTypeWidening);
+      if (table.config.IsOn(keys::kTypeWidening) || table.schema->Has(kTypeChanges))
+        table.Unset(keys::kTypeWidening);
       if (!table.schema->Has(kTypeChanges)) break;
       SetSchema(planner, WithoutMetadata(*table.schema, kTypeChangeKeys), table);
       note("Spark first rewrites every file that has a narrower type than the table.");
       break;
     case kV2Checkpoint:
-      if (table.config.Find(keys::kCheckpointPolicy) == "v2") table.config.Set(keys::kCheckpointPolicy, "classic");
+      if (table.config.Find(keys::kCheckpointPolicy) == "v2")
+        table.config.Set(keys::kCheckpointPolicy, "classic");
       break;
     default:
       break;
@@ -138,14 +151,16 @@ TableState PlanDropFeature(Planner& planner, const TableState& current, std::str
     table.LeaveToEngine(keys::kCheckpointProtectionVersion);
     planner.operation_features.Add(kCheckpointProtection);
     planner.operation = "DROP FEATURE";
-    planner.findings.Warn(Code::RESULT_DIFFERS_FROM_REQUEST, NameOf(kCheckpointProtection),
-                          "The drop leaves checkpointProtection behind, which many writers do not support.",
-                          "Drop it later with TRUNCATE HISTORY, or use TRUNCATE HISTORY now.");
+    planner.findings.Warn(
+        Code::RESULT_DIFFERS_FROM_REQUEST, NameOf(kCheckpointProtection),
+        "The drop leaves checkpointProtection behind, which many writers do not support.",
+        "Drop it later with TRUNCATE HISTORY, or use TRUNCATE HISTORY now.");
   } else if (in_history || truncate_history) {
-    planner.findings.Note(Code::DEPENDS_ON_DATA, "history",
-                          "While the history holds traces of the feature, the statement cleans up and fails.",
-                          "Run it again once that history has expired: by default after 24 hours with "
-                          "TRUNCATE HISTORY, and after the log's retention without.");
+    planner.findings.Note(
+        Code::DEPENDS_ON_DATA, "history",
+        "While the history holds traces of the feature, the statement cleans up and fails.",
+        "Run it again once that history has expired: by default after 24 hours with "
+        "TRUNCATE HISTORY, and after the log's retention without.");
   }
   table.protocol = table.protocol.Without(*feature);
   return Alter(planner, cleaned, std::move(table));

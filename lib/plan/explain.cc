@@ -41,7 +41,8 @@ Cause CauseOfKey(const Planner& planner, std::string_view key) {
 
 // A legacy feature comes with the versions that were asked for, or with a new table's.
 Cause CauseInVersions(const Planner& planner, Feature feature) {
-  const bool by_reader = InfoOf(feature).reader_writer() && !planner.asked.Has(keys::kMinWriterVersion) &&
+  const bool by_reader = InfoOf(feature).reader_writer() &&
+                         !planner.asked.Has(keys::kMinWriterVersion) &&
                          !planner.default_sources.Has(keys::kMinWriterVersion);
   const std::string_view key = by_reader ? keys::kMinReaderVersion : keys::kMinWriterVersion;
   if (const std::optional<std::string_view> session_key = planner.default_sources.Find(key)) {
@@ -51,7 +52,8 @@ Cause CauseInVersions(const Planner& planner, Feature feature) {
           absl::StrCat(key, "=", planner.asked.Find(key).value_or("2"))};
 }
 
-Cause CauseOf(const Planner& planner, const TableState& table, const FeatureUses& uses, Feature feature) {
+Cause CauseOf(const Planner& planner, const TableState& table, const FeatureUses& uses,
+              Feature feature) {
   if (planner.operation_features.Has(feature)) {
     return {v1::CAUSE_KIND_OPERATION, std::string(planner.operation)};
   }
@@ -65,7 +67,8 @@ Cause CauseOf(const Planner& planner, const TableState& table, const FeatureUses
     return {v1::CAUSE_KIND_SESSION_DEFAULT, std::string(request->value)};
   }
   if (use != nullptr) return CauseOfKey(planner, use->key);
-  if (const FeatureSet dependents = DependentsOf(feature, table.protocol.Supported()); !dependents.empty()) {
+  if (const FeatureSet dependents = DependentsOf(feature, table.protocol.Supported());
+      !dependents.empty()) {
     return {v1::CAUSE_KIND_DEPENDENCY, std::string(NameOf(*dependents.begin()))};
   }
   if (InfoOf(feature).legacy()) return CauseInVersions(planner, feature);
@@ -73,24 +76,29 @@ Cause CauseOf(const Planner& planner, const TableState& table, const FeatureUses
   return {v1::CAUSE_KIND_OPERATION, "REPLACE TABLE"};
 }
 
-void WarnOfVersion(const Planner& planner, std::string_view key, std::string_view side, int version) {
+void WarnOfVersion(const Planner& planner, std::string_view key, std::string_view side,
+                   int version) {
   const std::optional<std::string_view> asked = planner.asked.Find(key);
   if (!asked || ParseInteger(*asked) == version) return;
-  planner.findings.Warn(Code::RESULT_DIFFERS_FROM_REQUEST, key,
-                        absl::StrCat("The statement asks for ", side, " version ", *asked, ", and gets ", version,
-                                     ": Spark picks the lowest that holds the table's features."),
-                        "Add features by name with delta.feature.*, and remove them with DROP FEATURE.");
+  planner.findings.Warn(
+      Code::RESULT_DIFFERS_FROM_REQUEST, key,
+      absl::StrCat("The statement asks for ", side, " version ", *asked, ", and gets ", version,
+                   ": Spark picks the lowest that holds the table's features."),
+      "Add features by name with delta.feature.*, and remove them with DROP FEATURE.");
 }
 
 // Switching a feature off, which people do to let a reader back in, does not.
 void WarnOfFeaturesLeft(const Planner& planner, const TableState& before, const TableState& table) {
-  const FeatureSet stopped = ActiveFeatures(before, FeatureUses(before)) - ActiveFeatures(table, FeatureUses(table));
-  for (const Feature feature : stopped & table.protocol.Supported() & ReaderWriterFeatures()) {
-    planner.findings.Warn(Code::RESULT_DIFFERS_FROM_REQUEST, NameOf(feature),
-                          absl::StrCat("The table stops using ", NameOf(feature),
-                                       ", but it stays in the protocol, and readers still need it."),
-                          InfoOf(feature).removable ? absl::StrCat("Use ALTER TABLE DROP FEATURE ", NameOf(feature), ".")
-                                                    : "Only a new table can do without it.");
+  const FeatureSet stopped =
+      ActiveFeatures(before, FeatureUses(before)) - ActiveFeatures(table, FeatureUses(table));
+  for (const Feature feature : stopped& table.protocol.Supported() & ReaderWriterFeatures()) {
+    planner.findings.Warn(
+        Code::RESULT_DIFFERS_FROM_REQUEST, NameOf(feature),
+        absl::StrCat("The table stops using ", NameOf(feature),
+                     ", but it stays in the protocol, and readers still need it."),
+        InfoOf(feature).removable
+            ? absl::StrCat("Use ALTER TABLE DROP FEATURE ", NameOf(feature), ".")
+            : "Only a new table can do without it.");
   }
 }
 
@@ -119,11 +127,14 @@ void WarnOfSurprises(const Planner& planner, const TableState* before, const Tab
     const std::optional<std::string_view> result = table.config.Find(key);
     if (result && SameValue(key, *result, value)) continue;
     planner.findings.Warn(Code::RESULT_DIFFERS_FROM_REQUEST, key,
-                          "Spark overrides the value, because the table depends on this key.", "Leave it out.");
+                          "Spark overrides the value, because the table depends on this key.",
+                          "Leave it out.");
   }
   if (table.config.IsOn(keys::kRowTracking) && table.config.IsOn(keys::kRowTrackingSuspended)) {
-    planner.findings.Warn(Code::DELTA_ROW_TRACKING_ILLEGAL_PROPERTY_COMBINATION, keys::kRowTrackingSuspended,
-                          "Spark accepts row tracking that is both enabled and suspended here, and then cannot write.",
+    planner.findings.Warn(Code::DELTA_ROW_TRACKING_ILLEGAL_PROPERTY_COMBINATION,
+                          keys::kRowTrackingSuspended,
+                          "Spark accepts row tracking that is both enabled and suspended here, and "
+                          "then cannot write.",
                           "Set one of the two to false.");
   }
   if (before != nullptr) WarnOfFeaturesLeft(planner, *before, table);

@@ -24,7 +24,8 @@ constexpr Feature kFeatureOfVersion[] = {Feature::kIcebergCompatV1, Feature::kIc
 
 // Switching IcebergCompat off takes UniForm's Iceberg format with it.
 void DisableIcebergFormat(Planner& planner, TableState& table) {
-  std::vector<std::string_view> formats = SplitList(table.config.Find(keys::kUniFormFormats).value_or(""));
+  std::vector<std::string_view> formats =
+      SplitList(table.config.Find(keys::kUniFormFormats).value_or(""));
   std::erase(formats, "iceberg");
   if (formats.empty()) {
     table.Unset(keys::kUniFormFormats);
@@ -36,7 +37,8 @@ void DisableIcebergFormat(Planner& planner, TableState& table) {
                         "Keep IcebergCompat on if Iceberg engines read the table.");
 }
 
-void SetRequiredProperties(Planner& planner, const TableState& before, TableState& table, bool creating) {
+void SetRequiredProperties(Planner& planner, const TableState& before, TableState& table,
+                           bool creating) {
   const int version = table.IcebergCompatVersion();
   const auto set_if_absent = [&](std::string_view key, std::string_view value) {
     if (table.config.Has(key)) return false;
@@ -85,7 +87,8 @@ void CheckColumns(const TableState& table, int version, Findings& findings) {
                                                                 table.partition_columns.end());
   for (const Column& column : table.schema->columns()) {
     if (!column.top_level()) continue;
-    if (version >= 2 && column.type.kind == TypeKind::kDecimal && partition_columns.contains(column.name)) {
+    if (version >= 2 && column.type.kind == TypeKind::kDecimal &&
+        partition_columns.contains(column.name)) {
       ReportColumn(*table.schema, column, kError, Code::DELTA_ICEBERG_COMPAT_VIOLATION,
                    "is a decimal partition column, which Spark refuses under IcebergCompat",
                    "Partition by another column.", findings);
@@ -98,14 +101,16 @@ void CheckColumns(const TableState& table, int version, Findings& findings) {
   }
 }
 
-void CheckTransition(Planner& planner, const TableState& before, const TableState& table, Operation operation) {
+void CheckTransition(Planner& planner, const TableState& before, const TableState& table,
+                     Operation operation) {
   const int version = table.IcebergCompatVersion();
   if (version < 3 && before.config.IsOn(keys::kDeletionVectors) &&
       before.protocol.Supports(Feature::kDeletionVectors) &&
       table.protocol.Supports(Feature::kDeletionVectors)) {
     ReportIcebergCompat(table, kError, keys::kDeletionVectors,
                         "cannot begin while deletion vectors are on, on the table or by default",
-                        "Switch them off first, and purge them with REORG TABLE.", planner.findings);
+                        "Switch them off first, and purge them with REORG TABLE.",
+                        planner.findings);
   }
   CheckIcebergPartitioningKept(before, table, kError, planner.findings);
   if (version < 3) return;
@@ -116,7 +121,8 @@ void CheckTransition(Planner& planner, const TableState& before, const TableStat
   }
   if (!planner.session.IsOn(Switch::kIcebergV3)) {
     ReportIcebergCompat(table, kError, keys::kIcebergCompatV3, "is switched off in this session",
-                        absl::StrCat("Set ", InfoOf(Switch::kIcebergV3).key, " to true."), planner.findings);
+                        absl::StrCat("Set ", InfoOf(Switch::kIcebergV3).key, " to true."),
+                        planner.findings);
   }
 }
 

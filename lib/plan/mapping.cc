@@ -16,9 +16,10 @@ void CheckModeChange(Planner& planner, const TableState& before, const TableStat
   const std::string_view to = table.MappingMode();
   if (from == to || (from == "none" && to == "name")) return;
   if (to != "none" || !planner.session.IsOn(Switch::kAllowColumnMappingRemoval)) {
-    planner.findings.Error(Code::DELTA_UNSUPPORTED_COLUMN_MAPPING_MODE_CHANGE, keys::kColumnMappingMode,
-                           absl::StrCat("ALTER cannot change the mode from ", from, " to ", to, "."),
-                           "Use REPLACE TABLE, or the mode 'name' on a table that has none.");
+    planner.findings.Error(
+        Code::DELTA_UNSUPPORTED_COLUMN_MAPPING_MODE_CHANGE, keys::kColumnMappingMode,
+        absl::StrCat("ALTER cannot change the mode from ", from, " to ", to, "."),
+        "Use REPLACE TABLE, or the mode 'name' on a table that has none.");
   } else if (table.config.Has(keys::kMaxColumnId)) {
     planner.findings.Warn(Code::MAPPING_DISABLED_WITHOUT_REWRITE, keys::kColumnMappingMode,
                           "Spark rewrites the files only for this exact key and value. Spelled "
@@ -35,7 +36,8 @@ void StripMappingMetadata(const Planner& planner, TableState& table) {
 
 }  // namespace
 
-void UpdateColumnMapping(Planner& planner, const TableState& before, TableState& table, bool creating) {
+void UpdateColumnMapping(Planner& planner, const TableState& before, TableState& table,
+                         bool creating) {
   if (!creating) CheckModeChange(planner, before, table);
   if (!table.MapsColumns()) {
     if (!before.schema->Has(kMappingMetadata)) StripMappingMetadata(planner, table);
@@ -44,7 +46,8 @@ void UpdateColumnMapping(Planner& planner, const TableState& before, TableState&
   if (!before.MapsColumns() && before.schema->Has(kMappingMetadata)) {
     planner.findings.Error(
         Code::DELTA_ENABLING_COLUMN_MAPPING_DISALLOWED_WHEN_COLUMN_MAPPING_METADATA_ALREADY_EXISTS,
-        keys::kColumnMappingMode, "The schema still has ids or physical names from an earlier mapping.",
+        keys::kColumnMappingMode,
+        "The schema still has ids or physical names from an earlier mapping.",
         "Set the mode to 'none' first, which removes them.");
   }
   if (LacksColumnIds(table)) table.LeaveToEngine(keys::kMaxColumnId);

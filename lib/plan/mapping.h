@@ -7,7 +7,8 @@
 namespace deltapolicy {
 
 // Checks a change of the column mapping mode, and leaves any new ids to the engine.
-void UpdateColumnMapping(Planner& planner, const TableState& before, TableState& table, bool creating);
+void UpdateColumnMapping(Planner& planner, const TableState& before, TableState& table,
+                         bool creating);
 
 // The metadata of a table rewritten without column mapping, with the mode `none` or unset.
 TableState WithoutColumnMapping(Planner& planner, const TableState& before, bool unset_mode);

@@ -32,10 +32,11 @@ void CheckRequestShape(const Request& request, Findings& findings) {
     findings.Error(Code::INVALID_REQUEST, "change", "There is no change to plan.",
                    "Set one of create, replace, set_properties and the other statements.");
   } else if (request.has_create() == request.has_current()) {
-    findings.Error(Code::INVALID_REQUEST, "current",
-                   request.has_create() ? "CREATE is for a table that does not exist yet."
-                                        : "This statement needs the table that it changes.",
-                   request.has_create() ? "Leave `current` unset, or use `replace`." : "Set `current`.");
+    findings.Error(
+        Code::INVALID_REQUEST, "current",
+        request.has_create() ? "CREATE is for a table that does not exist yet."
+                             : "This statement needs the table that it changes.",
+        request.has_create() ? "Leave `current` unset, or use `replace`." : "Set `current`.");
   }
 }
 
@@ -53,35 +54,43 @@ void CheckSparkCanWrite(const TableState& table, const Session& session, Finding
   }
   for (const std::string& name : protocol.UnknownFeatures()) {
     const bool for_readers = std::ranges::binary_search(protocol.unknown_reader_features, name);
-    findings.Error(for_readers ? Code::DELTA_UNSUPPORTED_FEATURES_FOR_READ : Code::DELTA_UNSUPPORTED_FEATURES_FOR_WRITE,
-                   name, absl::StrCat("Delta Spark does not support the table's feature ", Quote(name), "."),
-                   "Change the table with the engine that added it.");
+    findings.Error(
+        for_readers ? Code::DELTA_UNSUPPORTED_FEATURES_FOR_READ
+                    : Code::DELTA_UNSUPPORTED_FEATURES_FOR_WRITE,
+        name, absl::StrCat("Delta Spark does not support the table's feature ", Quote(name), "."),
+        "Change the table with the engine that added it.");
   }
   CheckSchemaParses(*table.schema, false, findings);
   if (!protocol.lists_writer_features()) return;
   const FeatureUses uses(table);
   const FeatureSet listed = protocol.writer_features;
-  ReportMissingFeatures(WithDependencies(listed | AutomaticFeatures(session, uses, listed)) - listed, listed, uses,
-                        findings);
+  ReportMissingFeatures(
+      WithDependencies(listed | AutomaticFeatures(session, uses, listed)) - listed, listed, uses,
+      findings);
 }
 
-std::optional<TableState> Define(Planner& planner, const TableState* replaced, const v1::TableDefinition& given) {
+std::optional<TableState> Define(Planner& planner, const TableState* replaced,
+                                 const v1::TableDefinition& given) {
   if (!CheckCount(given.properties().size(), "properties", planner.limits, planner.findings) ||
-      !CheckCount(given.partition_columns().size(), "partition_columns", planner.limits, planner.findings) ||
-      !CheckCount(given.clustering_columns().size(), "clustering_columns", planner.limits, planner.findings)) {
+      !CheckCount(given.partition_columns().size(), "partition_columns", planner.limits,
+                  planner.findings) ||
+      !CheckCount(given.clustering_columns().size(), "clustering_columns", planner.limits,
+                  planner.findings)) {
     return std::nullopt;
   }
-  std::shared_ptr<const Schema> schema = ReadSchema(given.schema_string(), planner.limits, planner.findings);
+  std::shared_ptr<const Schema> schema =
+      ReadSchema(given.schema_string(), planner.limits, planner.findings);
   if (schema == nullptr) return std::nullopt;
   return PlanDefinition(planner, replaced,
-                        {Properties::Of(given.properties()), std::move(schema), ViewsOf(given.partition_columns()),
-                         ViewsOf(given.clustering_columns())});
+                        {Properties::Of(given.properties()), std::move(schema),
+                         ViewsOf(given.partition_columns()), ViewsOf(given.clustering_columns())});
 }
 
 void WarnOfUnusedDefaults(const Session& session, Findings& findings) {
   for (const auto& [key, value] : session.settings().WithPrefix(keys::kSessionPrefix)) {
     if (session.RuleOf(key)) continue;
-    findings.Note(Code::SESSION_DEFAULT_IGNORED, key, "Only CREATE and REPLACE take session defaults.");
+    findings.Note(Code::SESSION_DEFAULT_IGNORED, key,
+                  "Only CREATE and REPLACE take session defaults.");
   }
 }
 
@@ -90,12 +99,14 @@ std::optional<TableState> Run(Planner& planner, const TableState& current, const
   if (request.has_replace()) return Define(planner, &current, request.replace());
   WarnOfUnusedDefaults(planner.session, findings);
   if (!current.schema->known()) {
-    findings.Note(Code::CHECK_SKIPPED, "schema_string", "Without the table's schema, its columns are not checked.");
+    findings.Note(Code::CHECK_SKIPPED, "schema_string",
+                  "Without the table's schema, its columns are not checked.");
   }
   switch (request.change_case()) {
     case Request::kSetProperties: {
       const StringMap& properties = request.set_properties().properties();
-      if (!CheckCount(properties.size(), "properties", planner.limits, findings)) return std::nullopt;
+      if (!CheckCount(properties.size(), "properties", planner.limits, findings))
+        return std::nullopt;
       return PlanSetProperties(planner, current, Properties::Of(properties));
     }
     case Request::kUnsetProperties: {
@@ -104,16 +115,19 @@ std::optional<TableState> Run(Planner& planner, const TableState& current, const
       return PlanUnsetProperties(planner, current, ViewsOf(unset.keys()), unset.must_exist());
     }
     case Request::kAddColumns: {
-      const auto added = ReadSchema(request.add_columns().schema_string(), planner.limits, findings);
+      const auto added =
+          ReadSchema(request.add_columns().schema_string(), planner.limits, findings);
       if (added == nullptr) return std::nullopt;
       return PlanAddColumns(planner, current, *added);
     }
     case Request::kAddConstraint:
-      return PlanAddConstraint(planner, current, request.add_constraint().name(), request.add_constraint().expression());
+      return PlanAddConstraint(planner, current, request.add_constraint().name(),
+                               request.add_constraint().expression());
     case Request::kAddFeature:
       return PlanAddFeature(planner, current, request.add_feature().feature());
     default:
-      return PlanDropFeature(planner, current, request.drop_feature().feature(), request.drop_feature().truncate_history());
+      return PlanDropFeature(planner, current, request.drop_feature().feature(),
+                             request.drop_feature().truncate_history());
   }
 }
 
@@ -125,7 +139,8 @@ void WriteDescription(const Request& request, v1::Metadata& metadata) {
   if (const auto comment = properties.find(keys::kComment); comment != properties.end()) {
     metadata.set_description(comment->second);
   }
-  if (std::ranges::count(request.unset_properties().keys(), keys::kComment) > 0) metadata.clear_description();
+  if (std::ranges::count(request.unset_properties().keys(), keys::kComment) > 0)
+    metadata.clear_description();
 }
 
 void WriteTable(const Request& request, const Plan& plan, v1::Table& out) {
@@ -140,8 +155,10 @@ void WriteTable(const Request& request, const Plan& plan, v1::Table& out) {
   }
   WriteDescription(request, metadata);
   // Columns added to unknown ones are not the whole schema.
-  if (defines || (plan.before && plan.before->schema->known())) metadata.set_schema_string(plan.after.schema->json());
-  for (const std::string_view name : plan.after.partition_columns) metadata.add_partition_columns(name);
+  if (defines || (plan.before && plan.before->schema->known()))
+    metadata.set_schema_string(plan.after.schema->json());
+  for (const std::string_view name : plan.after.partition_columns)
+    metadata.add_partition_columns(name);
   WriteProperties(plan.after.config, *metadata.mutable_configuration());
   WriteProtocol(plan.after.protocol, *out.mutable_protocol());
 }
@@ -166,7 +183,8 @@ std::optional<Plan> PlanChange(const Request& request, const Session& session, c
   if (findings.has_errors()) return std::nullopt;
 
   Planner planner{session, limits, findings};
-  std::optional<TableState> after = before ? Run(planner, *before, request) : Define(planner, nullptr, request.create());
+  std::optional<TableState> after =
+      before ? Run(planner, *before, request) : Define(planner, nullptr, request.create());
   if (after && before) CheckKeptValues(*after, findings);
   if (!after || findings.has_errors()) return std::nullopt;
 
@@ -176,7 +194,8 @@ std::optional<Plan> PlanChange(const Request& request, const Session& session, c
   const FeatureSet has = plan.after.protocol.Supported();
   ExplainFeatures(planner, plan.after, has - had, *response.mutable_added_features());
   WriteFeatureNames(had - has, *response.mutable_removed_features());
-  for (const std::string_view key : plan.after.engine_assigned_keys) response.add_engine_assigned_keys(key);
+  for (const std::string_view key : plan.after.engine_assigned_keys)
+    response.add_engine_assigned_keys(key);
   WriteTable(request, plan, *response.mutable_table());
   return plan;
 }

@@ -24,7 +24,8 @@ bool PrefersPreview(const Session& session, Feature stable) {
 
 }  // namespace
 
-FeatureSet AutomaticFeatures(const Session& session, const FeatureUses& uses, FeatureSet supported) {
+FeatureSet AutomaticFeatures(const Session& session, const FeatureUses& uses,
+                             FeatureSet supported) {
   FeatureSet features;
   for (const Feature feature : uses.features() - supported) {
     // Spark adds nothing for a column's default or its recorded type changes.
@@ -39,8 +40,9 @@ FeatureSet AutomaticFeatures(const Session& session, const FeatureUses& uses, Fe
 
 TableProtocol ProtocolOfNewTable(const Session& session, const TableState& table) {
   const Properties& config = table.config;
-  const int writer =
-      VersionIn(config, keys::kMinWriterVersion, config.IsOn(keys::kIgnoreProtocolDefaults) ? 1 : 2);
+  Findings reported_already(0);
+  const bool ignore_defaults = IgnoresProtocolDefaults(session, config, reported_already);
+  const int writer = VersionIn(config, keys::kMinWriterVersion, ignore_defaults ? 1 : 2);
   const int reader = std::min(VersionIn(config, keys::kMinReaderVersion, 1), 2);
   const FeatureSet requested = WithDependencies(RequestedFeatures(config));
   return TableProtocol::For(requested | AutomaticFeatures(session, FeatureUses(table), requested) |
@@ -50,12 +52,14 @@ TableProtocol ProtocolOfNewTable(const Session& session, const TableState& table
 void UpgradeAsRequested(Planner& planner, TableState& table, bool replacing) {
   TableProtocol& protocol = table.protocol;
   if (table.config.Has(keys::kMinReaderVersion) || table.config.Has(keys::kMinWriterVersion)) {
-    const TableProtocol asked{VersionIn(table.config, keys::kMinReaderVersion, protocol.reader_version),
-                              VersionIn(table.config, keys::kMinWriterVersion, protocol.writer_version)};
+    const TableProtocol asked{
+        VersionIn(table.config, keys::kMinReaderVersion, protocol.reader_version),
+        VersionIn(table.config, keys::kMinWriterVersion, protocol.writer_version)};
     if (asked.lists_reader_features() && !asked.lists_writer_features()) {
       planner.findings.Error(
           Code::DELTA_READ_FEATURE_PROTOCOL_REQUIRES_WRITE,
-          table.config.Has(keys::kMinWriterVersion) ? keys::kMinWriterVersion : keys::kMinReaderVersion,
+          table.config.Has(keys::kMinWriterVersion) ? keys::kMinWriterVersion
+                                                    : keys::kMinReaderVersion,
           absl::StrCat("Reader version 3 needs writer version 7, not ", asked.writer_version, "."),
           "Ask for features by name with delta.feature.*, and leave the versions to Delta.");
     } else {
@@ -64,7 +68,8 @@ void UpgradeAsRequested(Planner& planner, TableState& table, bool replacing) {
   }
   const FeatureSet requested = RequestedFeatures(table.config);
   if (protocol.Listed().Contains(requested)) return;
-  if (!replacing && !protocol.Supports(kCatalogManaged) && WithDependencies(requested).Has(kCatalogManaged)) {
+  if (!replacing && !protocol.Supports(kCatalogManaged) &&
+      WithDependencies(requested).Has(kCatalogManaged)) {
     planner.findings.Error(Code::CATALOG_MANAGED_UPGRADE_NOT_SUPPORTED, NameOf(kCatalogManaged),
                            "Delta Spark cannot make an existing table catalog-managed.",
                            "Create a new table with the feature.");

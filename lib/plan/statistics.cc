@@ -46,8 +46,10 @@ bool IsIndexed(const TableState& table, const ColumnFinder& finder, const Column
     });
   }
   const int count =
-      ParseInteger(EffectiveValue(table.config, keys::kIndexedColumnCount).value_or("")).value_or(-1);
-  return count < 0 || std::count_if(schema.columns().begin(), schema.columns().begin() + at, IsLeaf) < count;
+      ParseInteger(EffectiveValue(table.config, keys::kIndexedColumnCount).value_or(""))
+          .value_or(-1);
+  return count < 0 ||
+         std::count_if(schema.columns().begin(), schema.columns().begin() + at, IsLeaf) < count;
 }
 
 }  // namespace
@@ -59,7 +61,8 @@ void CheckStatisticsColumns(const TableState& table, Findings& findings) {
   if (!list || !schema.sound()) return;
   const ColumnFinder finder(schema);
   absl::flat_hash_set<const Column*> partition_columns;
-  for (const std::string_view name : table.partition_columns) partition_columns.insert(finder.Find(name));
+  for (const std::string_view name : table.partition_columns)
+    partition_columns.insert(finder.Find(name));
   std::vector<bool> visited(schema.columns().size());
 
   for (const ColumnPath& path : list->paths) {
@@ -85,7 +88,8 @@ void CheckStatisticsColumns(const TableState& table, Findings& findings) {
     }
     for (int at = schema.IndexOf(*column); at < column->end; ++at) {
       if (visited[at]) {
-        report(Code::DELTA_DUPLICATE_DATA_SKIPPING_COLUMNS, "is listed twice, itself or in a struct");
+        report(Code::DELTA_DUPLICATE_DATA_SKIPPING_COLUMNS,
+               "is listed twice, itself or in a struct");
         break;
       }
       visited[at] = true;
@@ -108,7 +112,8 @@ void CheckClusteringColumns(const TableState& table, std::span<const std::string
     // A name that is no valid path, such as "order id", is taken as it is.
     const std::optional<ColumnList> parsed = ParseColumnList(text);
     const bool is_path = parsed && parsed->paths.size() == 1 && parsed->ignored.empty();
-    const Column* column = finder.Resolve(is_path ? parsed->paths[0] : ColumnPath{std::string(text)}, findings);
+    const Column* column =
+        finder.Resolve(is_path ? parsed->paths[0] : ColumnPath{std::string(text)}, findings);
     if (column == nullptr) continue;
     if (!seen.insert(column).second) {
       ReportColumn(schema, *column, kError, Code::DELTA_DUPLICATE_COLUMNS_FOUND,
@@ -117,7 +122,8 @@ void CheckClusteringColumns(const TableState& table, std::span<const std::string
       ReportColumn(schema, *column, kError, Code::DELTA_CLUSTERING_COLUMNS_DATATYPE_NOT_SUPPORTED,
                    absl::StrCat("is a clustering column of type ", column->type.name),
                    "Cluster by a number, a string, a date or a timestamp.", findings);
-    } else if (seen.size() <= kMaxClusteringColumns && (!IsLeaf(*column) || !IsIndexed(table, finder, *column))) {
+    } else if (seen.size() <= kMaxClusteringColumns &&
+               (!IsLeaf(*column) || !IsIndexed(table, finder, *column))) {
       ReportColumn(schema, *column, kError, Code::DELTA_CLUSTERING_COLUMN_MISSING_STATS,
                    "is a clustering column without statistics",
                    absl::StrCat("List it in ", keys::kStatsColumns, "."), findings);

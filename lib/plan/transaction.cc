@@ -11,6 +11,7 @@
 #include "lib/properties/classify.h"
 #include "lib/properties/feature_keys.h"
 #include "lib/properties/keys.h"
+#include "lib/properties/registry.h"
 #include "lib/schema/rewrite.h"
 #include "lib/table/column_rules.h"
 #include "lib/table/format_rules.h"
@@ -20,6 +21,24 @@ namespace {
 
 using enum Severity;
 
+void CheckFeatureDefaults(const Properties& defaults, Findings& findings) {
+  for (const auto& [key, status] : defaults.WithPrefix(keys::kFeaturePrefix)) {
+    CheckFeatureRequest(SessionKeyFor(key), key.substr(keys::kFeaturePrefix.size()), status, kError,
+                        findings);
+  }
+}
+
+void CheckRowTrackingUsable(const TableState& before, const TableState& table, Findings& findings) {
+  if (!table.protocol.Supports(Feature::kRowTracking) || !before.config.IsOn(keys::kRowTracking) ||
+      !before.config.IsOn(keys::kRowTrackingSuspended)) {
+    return;
+  }
+  findings.Error(
+      Code::DELTA_ROW_TRACKING_ILLEGAL_PROPERTY_COMBINATION, keys::kRowTrackingSuspended,
+      "Row tracking is both enabled and suspended already, so Spark commits nothing.",
+      "Set one of the two to false: in the session, or on the table with another engine.");
+}
+
 void ApplySessionDefaults(Planner& planner, TableState& table, Operation operation) {
   if (planner.session.settings().empty()) return;
   const bool ignore = IgnoresProtocolDefaults(planner.session, table.config, planner.findings);
@@ -28,10 +47,7 @@ void ApplySessionDefaults(Planner& planner, TableState& table, Operation operati
     defaults.values.Erase(FeatureKey(Feature::kCatalogManaged));
   }
   DropOverriddenDefaults(table.config, defaults, planner.findings);
-  for (const auto& [key, status] : defaults.values.WithPrefix(keys::kFeaturePrefix)) {
-    CheckFeatureRequest(defaults.sources.Find(key).value_or(key), key.substr(keys::kFeaturePrefix.size()),
-                        status, kError, planner.findings);
-  }
+  CheckFeatureDefaults(defaults.values, planner.findings);
   table.config.SetAll(defaults.values);
   // The sources' keys are kept by the values.
   planner.default_sources = std::move(defaults.values);
@@ -64,7 +80,8 @@ void CheckNestedNotNull(Planner& planner, TableState& table) {
 }
 
 // Spark strips these from a table whose protocol does not enforce them, rather than upgrade it.
-void DropUnenforcedExpressions(const Planner& planner, const TableProtocol& protocol, TableState& table) {
+void DropUnenforcedExpressions(const Planner& planner, const TableProtocol& protocol,
+                               TableState& table) {
   static constexpr std::string_view kGeneratedKeys[] = {"delta.generationExpression"};
   static constexpr std::string_view kIdentityKeys[] = {
       "delta.identity.allowExplicitInsert", "delta.identity.highWaterMark", "delta.identity.start",
@@ -91,7 +108,8 @@ void NameRowTrackingColumns(const TableState& before, TableState& table) {
 }
 
 void CheckGeospatialPreview(Planner& planner, const Schema& schema) {
-  if (!schema.Has(TypeKinds{TypeKind::kGeospatial}) || planner.session.IsOn(Switch::kGeospatialPreview)) {
+  if (!schema.Has(TypeKinds{TypeKind::kGeospatial}) ||
+      planner.session.IsOn(Switch::kGeospatialPreview)) {
     return;
   }
   for (const Column& column : schema.columns()) {
@@ -121,7 +139,8 @@ void RecordWhenTimestampsBegan(const TableState& before, TableState& table, Oper
       table.LeaveToEngine(key);
     } else if (const auto value = before.config.Find(key); value && !kept) {
       table.config.Set(key, *value);
-      table.config.Set(keys::kInCommitTimestamps, before.config.Find(keys::kInCommitTimestamps).value_or("true"));
+      table.config.Set(keys::kInCommitTimestamps,
+                       before.config.Find(keys::kInCommitTimestamps).value_or("true"));
     }
   }
 }
@@ -129,18 +148,23 @@ void RecordWhenTimestampsBegan(const TableState& before, TableState& table, Oper
 }  // namespace
 
 TableState EmptyTable(const Session& session) {
-  TableState table{.protocol = {1, 2}, .config = {}, .schema = Schema::Parse("", 0), .partition_columns = {}};
+  TableState table{
+      .protocol = {1, 2}, .config = {}, .schema = Schema::Parse("", 0), .partition_columns = {}};
   if (session.settings().empty()) return table;
   // UpdateMetadata reports the defaults' faults.
   Findings ignored(0);
-  table.config = ReadSessionDefaults(session, IgnoresProtocolDefaults(session, {}, ignored), ignored).values;
+  table.config =
+      ReadSessionDefaults(session, IgnoresProtocolDefaults(session, {}, ignored), ignored).values;
   table.protocol = ProtocolOfNewTable(session, table);
   return table;
 }
 
-void UpdateMetadata(Planner& planner, const TableState& before, TableState& table, Operation operation) {
+void UpdateMetadata(Planner& planner, const TableState& before, TableState& table,
+                    Operation operation) {
   const bool creating = operation == Operation::kCreate || operation == Operation::kReplace;
   CheckStatisticsColumns(table, planner.findings);
+  // The imagined table has the session's features, even those that the statement overrides.
+  if (operation == Operation::kCreate) CheckFeatureDefaults(before.config, planner.findings);
   if (creating) ApplySessionDefaults(planner, table, operation);
   EnableAdaptiveMetadataDependencies(planner, before, table, creating);
   if (operation == Operation::kCreate) EnableCatalogManagedExtras(planner, table);
@@ -148,9 +172,9 @@ void UpdateMetadata(Planner& planner, const TableState& before, TableState& tabl
   if (table.schema != before.schema) CheckNestedNotNull(planner, table);
   if (!creating) DropUnenforcedExpressions(planner, table.protocol, table);
 
-  const bool any_protocol =
-      operation == Operation::kCreate ||
-      (operation == Operation::kReplace && planner.session.IsOn(Switch::kAllowProtocolDowngradeOnReplace));
+  const bool any_protocol = operation == Operation::kCreate ||
+                            (operation == Operation::kReplace &&
+                             planner.session.IsOn(Switch::kAllowProtocolDowngradeOnReplace));
   if (any_protocol) {
     table.protocol = ProtocolOfNewTable(planner.session, table);
   } else {
@@ -170,10 +194,12 @@ void Commit(Planner& planner, const TableState& before, TableState& table, Opera
   EnableTimestampsForCoordination(planner, before, table, operation == Operation::kCreate);
   UpgradeForMetadata(planner, table);
   EnforceUniversalFormat(planner, before, table, operation);
+  CheckRowTrackingUsable(before, table, planner.findings);
   RecordWhenTimestampsBegan(before, table, operation);
 }
 
-TableState Alter(Planner& planner, const TableState& before, TableState table, Operation operation) {
+TableState Alter(Planner& planner, const TableState& before, TableState table,
+                 Operation operation) {
   UpdateMetadata(planner, before, table, operation);
   Commit(planner, before, table, operation);
   return table;

@@ -13,7 +13,8 @@ namespace deltapolicy {
 TableState EmptyTable(const Session& session);
 
 // updateMetadata: applies defaults, works out the protocol and strips its keys from `table`.
-void UpdateMetadata(Planner& planner, const TableState& before, TableState& table, Operation operation);
+void UpdateMetadata(Planner& planner, const TableState& before, TableState& table,
+                    Operation operation);
 
 // commit: adds the properties and features that others depend on, and checks the result.
 void Commit(Planner& planner, const TableState& before, TableState& table, Operation operation);

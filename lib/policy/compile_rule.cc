@@ -39,9 +39,11 @@ class RuleCompiler {
     AddEngines(given.readers(), "readers", Side::kRead);
     AddEngines(given.writers(), "writers", Side::kWrite);
     AddFeatures(given);
-    for (const auto& [key, value] : Sorted(given.require_properties())) AddRequiredProperty(key, value);
+    for (const auto& [key, value] : Sorted(given.require_properties()))
+      AddRequiredProperty(key, value);
     for (int at = 0; at < given.require_keys_size(); ++at) {
-      if (auto key = StoredKey(given.require_keys(at), absl::StrCat("require_keys/", at))) rule_.required_keys.push_back(*std::move(key));
+      if (auto key = StoredKey(given.require_keys(at), absl::StrCat("require_keys/", at)))
+        rule_.required_keys.push_back(*std::move(key));
     }
     for (const auto& [key, bounds] : Sorted(given.bounds())) AddBounds(key, bounds);
     for (const auto& [key, value] : Sorted(given.session_defaults())) AddSessionDefault(key, value);
@@ -51,15 +53,18 @@ class RuleCompiler {
 
  private:
   void Fault(std::string_view field, std::string_view message, std::string_view hint = {}) {
-    report_.AddFault(absl::StrCat(path_, "/", field), absl::StrCat(message, hint.empty() ? "" : ". ", hint));
+    report_.AddFault(absl::StrCat(path_, "/", field),
+                     absl::StrCat(message, hint.empty() ? "" : ". ", hint));
   }
 
-  std::vector<std::string> Globs(const StringList& given, std::string_view field, std::string (*normalize)(std::string_view)) {
+  std::vector<std::string> Globs(const StringList& given, std::string_view field,
+                                 std::string (*normalize)(std::string_view)) {
     std::vector<std::string> globs;
     for (int at = 0; at < given.size(); ++at) {
       globs.push_back(normalize(given[at]));
       const std::string& glob = globs.back();
-      if (glob.empty() || glob.size() > kMaxGlobBytes || glob.find_first_of("[]{}\\") != std::string::npos) {
+      if (glob.empty() || glob.size() > kMaxGlobBytes ||
+          glob.find_first_of("[]{}\\") != std::string::npos) {
         Fault(absl::StrCat(field, "/", at), absl::StrCat(Quote(given[at]), " is not a glob"),
               "A glob has 1 to 1024 characters, and only * and ? as wildcards.");
       }
@@ -74,11 +79,15 @@ class RuleCompiler {
       if (engine == nullptr) {
         Fault(place, absl::StrCat("unknown engine ", Quote(ids[at])), catalog_.Suggest(ids[at]));
       } else if (ids[at].find('@') == std::string::npos) {
-        Fault(place, absl::StrCat(Quote(ids[at]), " needs a version, so that an upgrade cannot loosen the rule"),
+        Fault(place,
+              absl::StrCat(Quote(ids[at]),
+                           " needs a version, so that an upgrade cannot loosen the rule"),
               catalog_.Suggest(ids[at]));
-      } else if (std::max(engine->AtBest(Side::kRead), engine->AtBest(side)) != Access::kSupported) {
-        Fault(place, absl::StrCat("no table could satisfy this: ", engine->id(), " is not known to ",
-                                  side == Side::kRead ? "read" : "write to", " any table in full"));
+      } else if (std::max(engine->AtBest(Side::kRead), engine->AtBest(side)) !=
+                 Access::kSupported) {
+        Fault(place,
+              absl::StrCat("no table could satisfy this: ", engine->id(), " is not known to ",
+                           side == Side::kRead ? "read" : "write to", " any table in full"));
       } else {
         rule_.engines.push_back({engine, side});
       }
@@ -132,7 +141,8 @@ class RuleCompiler {
     return std::nullopt;
   }
 
-  bool CheckPropertyValue(const PropertyInfo& property, std::string_view value, std::string_view place) {
+  bool CheckPropertyValue(const PropertyInfo& property, std::string_view value,
+                          std::string_view place) {
     if (!FaultOf(property, value)) return true;
     Fault(place, absl::StrCat(Quote(value), " is not a valid value of ", property.key),
           absl::StrCat("Use ", ValueSyntax(property), "."));
@@ -144,7 +154,8 @@ class RuleCompiler {
     const std::optional<std::string> key = StoredKey(given_key, place);
     const PropertyInfo* property = FindProperty(given_key);
     if (!key || (property != nullptr && !CheckPropertyValue(*property, value, place))) return;
-    if (!rule_.required_properties.emplace(*key, value).second) Fault(place, absl::StrCat(Quote(*key), " is given twice"));
+    if (!rule_.required_properties.emplace(*key, value).second)
+      Fault(place, absl::StrCat(Quote(*key), " is given twice"));
   }
 
   void AddBounds(const std::string& given_key, const v1::Bounds& given) {
@@ -152,18 +163,22 @@ class RuleCompiler {
     const std::optional<std::string> key = StoredKey(given_key, place);
     if (!key) return;
     const PropertyInfo* property = FindProperty(*key);
-    if (property == nullptr || (property->type != ValueType::kInteger && property->type != ValueType::kLong &&
-                                property->type != ValueType::kInterval)) {
+    if (property == nullptr ||
+        (property->type != ValueType::kInteger && property->type != ValueType::kLong &&
+         property->type != ValueType::kInterval)) {
       Fault(place, absl::StrCat(Quote(*key), " is not one of Delta's numbers or intervals"));
       return;
     }
-    const auto limit = [&](const std::string& text, std::string_view end) -> std::optional<Rule::Limit> {
-      if (text.empty() || !CheckPropertyValue(*property, text, absl::StrCat(place, "/", end))) return std::nullopt;
+    const auto limit = [&](const std::string& text,
+                           std::string_view end) -> std::optional<Rule::Limit> {
+      if (text.empty() || !CheckPropertyValue(*property, text, absl::StrCat(place, "/", end)))
+        return std::nullopt;
       return Rule::Limit{Magnitude(*property, text).value_or(0), text};
     };
     Rule::Bounds bounds{property, limit(given.min(), "min"), limit(given.max(), "max")};
     if (given.min().empty() && given.max().empty()) Fault(place, "bounds need a min or a max");
-    if (!rule_.bounds.emplace(*key, std::move(bounds)).second) Fault(place, absl::StrCat(Quote(*key), " is given twice"));
+    if (!rule_.bounds.emplace(*key, std::move(bounds)).second)
+      Fault(place, absl::StrCat(Quote(*key), " is given twice"));
   }
 
   void AddSessionDefault(const std::string& key, const std::string& value) {
@@ -172,12 +187,15 @@ class RuleCompiler {
     const Session session(Properties({{key, value}}), findings);
     const SessionDefaults defaults = ReadSessionDefaults(session, false, findings);
     for (const Finding& finding : findings.all()) {
-      if (finding.code == Code::VALUE_NOT_PORTABLE || finding.code == Code::DEPRECATED_FEATURE_STATUS) continue;
+      if (finding.code == Code::VALUE_NOT_PORTABLE ||
+          finding.code == Code::DEPRECATED_FEATURE_STATUS)
+        continue;
       Fault(place, absl::StrCat(Quote(key), ": ", finding.message, " ", finding.suggestion));
       return;
     }
     if (defaults.values.empty() && std::ranges::count(AllSwitches(), key, &SwitchInfo::key) == 0) {
-      Fault(place, absl::StrCat(Quote(key), " is no table default"), absl::StrCat("Those start with ", keys::kSessionPrefix));
+      Fault(place, absl::StrCat(Quote(key), " is no table default"),
+            absl::StrCat("Those start with ", keys::kSessionPrefix));
       return;
     }
     rule_.session_defaults.emplace(key, value);
@@ -187,11 +205,14 @@ class RuleCompiler {
     const std::optional<Code> code = FindCode(name);
     if (!code) {
       const std::optional<Code> likely = NearestCode(name);
-      Fault("warnings/" + name, absl::StrCat("unknown finding code ", Quote(name)), DidYouMean(likely ? InfoOf(*likely).name : ""));
+      Fault("warnings/" + name, absl::StrCat("unknown finding code ", Quote(name)),
+            DidYouMean(likely ? InfoOf(*likely).name : ""));
     } else if (InfoOf(*code).basis == Basis::kPolicy) {
-      Fault("warnings/" + name, "a rule's own findings follow its mode, and cannot be changed by code");
+      Fault("warnings/" + name,
+            "a rule's own findings follow its mode, and cannot be changed by code");
     } else {
-      (action == v1::WARNING_ACTION_ERROR ? rule_.escalated_warnings : rule_.silenced_warnings).push_back(*code);
+      (action == v1::WARNING_ACTION_ERROR ? rule_.escalated_warnings : rule_.silenced_warnings)
+          .push_back(*code);
     }
   }
 

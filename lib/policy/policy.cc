@@ -25,10 +25,12 @@ constexpr int kFormatVersion = 1;
 std::string Digest(std::string_view text) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
   SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), hash.data());
-  return "sha256:" + absl::BytesToHexString({reinterpret_cast<const char*>(hash.data()), hash.size()});
+  return "sha256:" +
+         absl::BytesToHexString({reinterpret_cast<const char*>(hash.data()), hash.size()});
 }
 
-std::vector<Rule> CompileRules(const v1::Policy& file, const EngineCatalog& engines, YamlReport& report) {
+std::vector<Rule> CompileRules(const v1::Policy& file, const EngineCatalog& engines,
+                               YamlReport& report) {
   std::vector<Rule> rules;
   std::set<std::string_view> names;
   for (int at = 0; at < file.rules_size(); ++at) {
@@ -45,16 +47,18 @@ std::vector<Rule> CompileRules(const v1::Policy& file, const EngineCatalog& engi
 
 }  // namespace
 
-Policy::Policy(std::string digest, std::shared_ptr<const EngineCatalog> engines, std::shared_ptr<const RuleSet> rules)
+Policy::Policy(std::string digest, std::shared_ptr<const EngineCatalog> engines,
+               std::shared_ptr<const RuleSet> rules)
     : digest_(std::move(digest)), engines_(std::move(engines)), rules_(std::move(rules)) {}
 
 std::shared_ptr<const Policy> Policy::Default() {
-  static const auto& policy =
-      *new std::shared_ptr<const Policy>(new Policy("none", EngineCatalog::BuiltIn(), std::make_shared<RuleSet>()));
+  static const auto& policy = *new std::shared_ptr<const Policy>(
+      new Policy("none", EngineCatalog::BuiltIn(), std::make_shared<RuleSet>()));
   return policy;
 }
 
-absl::StatusOr<std::shared_ptr<const Policy>> Policy::Parse(std::string_view text, std::string_view file_name) {
+absl::StatusOr<std::shared_ptr<const Policy>> Policy::Parse(std::string_view text,
+                                                            std::string_view file_name) {
   v1::Policy file;
   YamlReport report = ParseYaml(text, file);
   if (report.unreadable()) return report.ToStatus(file_name);
@@ -68,7 +72,8 @@ absl::StatusOr<std::shared_ptr<const Policy>> Policy::Parse(std::string_view tex
   if (!file.engines().empty()) engines = engines->With(file, report);
   auto rules = std::make_shared<const RuleSet>(CompileRules(file, *engines, report));
   if (absl::Status status = report.ToStatus(file_name); !status.ok()) return status;
-  return std::shared_ptr<const Policy>(new Policy(Digest(text), std::move(engines), std::move(rules)));
+  return std::shared_ptr<const Policy>(
+      new Policy(Digest(text), std::move(engines), std::move(rules)));
 }
 
 int Policy::rule_count() const { return static_cast<int>(rules_->all().size()); }

@@ -34,16 +34,20 @@ std::string TableId::OfLocation(std::string_view location) {
   return std::string(location);
 }
 
-std::vector<const Rule*> RuleSet::Matching(std::string_view table_name, std::string_view table_location) const {
+std::vector<const Rule*> RuleSet::Matching(std::string_view table_name,
+                                           std::string_view table_location) const {
   std::vector<const Rule*> matching;
   if (rules_.empty()) return matching;
   const std::string name = TableId::OfName(table_name);
   const std::string location = TableId::OfLocation(table_location);
   const auto any_matches = [](const std::vector<std::string>& globs, const std::string& text) {
-    return !text.empty() && std::ranges::any_of(globs, [&](const std::string& glob) { return GlobMatches(glob, text); });
+    return !text.empty() && std::ranges::any_of(globs, [&](const std::string& glob) {
+      return GlobMatches(glob, text);
+    });
   };
   for (const Rule& rule : rules_) {
-    if (!rule.scoped() || any_matches(rule.tables, name) || any_matches(rule.locations, location)) matching.push_back(&rule);
+    if (!rule.scoped() || any_matches(rule.tables, name) || any_matches(rule.locations, location))
+      matching.push_back(&rule);
   }
   return matching;
 }

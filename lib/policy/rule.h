@@ -72,7 +72,8 @@ class RuleSet {
 
   const std::vector<Rule>& all() const { return rules_; }
   // In the file's order.
-  std::vector<const Rule*> Matching(std::string_view table_name, std::string_view table_location) const;
+  std::vector<const Rule*> Matching(std::string_view table_name,
+                                    std::string_view table_location) const;
 
  private:
   std::vector<Rule> rules_;

@@ -26,12 +26,16 @@ void Narrow(const Rule::Bounds& by, Rule::Bounds& bounds) {
 
 }  // namespace
 
-TablePolicy::TablePolicy(const RuleSet& rules, std::string_view table_name, std::string_view table_location,
-                         Findings& findings)
-    : rules_(rules), has_name_(!Trim(table_name).empty()), has_location_(!Trim(table_location).empty()) {
+TablePolicy::TablePolicy(const RuleSet& rules, std::string_view table_name,
+                         std::string_view table_location, Findings& findings)
+    : rules_(rules),
+      has_name_(!Trim(table_name).empty()),
+      has_location_(!Trim(table_location).empty()) {
   if (std::max(table_name.size(), table_location.size()) > kMaxIdBytes) {
-    findings.Error(Code::LIMIT_EXCEEDED, table_name.size() > kMaxIdBytes ? "table_name" : "table_location",
-                   absl::StrCat("It is longer than ", kMaxIdBytes, " bytes."), "Send the table's own name and location.");
+    findings.Error(Code::LIMIT_EXCEEDED,
+                   table_name.size() > kMaxIdBytes ? "table_name" : "table_location",
+                   absl::StrCat("It is longer than ", kMaxIdBytes, " bytes."),
+                   "Send the table's own name and location.");
     return;
   }
   matching_ = rules.Matching(table_name, table_location);
@@ -41,7 +45,8 @@ void TablePolicy::CheckIdentified(Severity severity, Findings& findings) const {
   if (has_name_ && has_location_) return;
   const Rule* skipped = nullptr;
   for (const Rule& rule : rules_.all()) {
-    const bool testable = (has_name_ && !rule.tables.empty()) || (has_location_ && !rule.locations.empty());
+    const bool testable =
+        (has_name_ && !rule.tables.empty()) || (has_location_ && !rule.locations.empty());
     if (!rule.scoped() || testable || (skipped != nullptr && !rule.enforced)) continue;
     skipped = &rule;
     if (rule.enforced) break;
@@ -50,10 +55,13 @@ void TablePolicy::CheckIdentified(Severity severity, Findings& findings) const {
   const bool anonymous = !has_name_ && !has_location_;
   const std::string_view missing = has_name_ ? "table_location" : "table_name";
   findings.Add({.code = anonymous ? Code::POLICY_TABLE_UNIDENTIFIED : Code::CHECK_SKIPPED,
-                .severity = !anonymous ? Severity::kNote : skipped->enforced ? severity : Severity::kWarning,
+                .severity = !anonymous          ? Severity::kNote
+                            : skipped->enforced ? severity
+                                                : Severity::kWarning,
                 .subject = std::string(missing),
-                .message = absl::StrCat("Without ", anonymous ? "table_name or table_location" : missing,
-                                        ", it cannot be told whether rules such as ", Quote(skipped->name), " apply."),
+                .message = absl::StrCat(
+                    "Without ", anonymous ? "table_name or table_location" : missing,
+                    ", it cannot be told whether rules such as ", Quote(skipped->name), " apply."),
                 .suggestion = "Send the table's name and its location.",
                 .rule = skipped->name});
 }
@@ -67,10 +75,12 @@ Session TablePolicy::SessionOver(Properties settings, Findings& findings) const 
       sources.push_back({key, rule->name});
     }
   }
-  return {std::move(settings), findings, Properties(std::move(defaults)), Properties(std::move(sources))};
+  return {std::move(settings), findings, Properties(std::move(defaults)),
+          Properties(std::move(sources))};
 }
 
-void TablePolicy::Check(const TableState* before, const TableState& after, Findings& findings) const {
+void TablePolicy::Check(const TableState* before, const TableState& after,
+                        Findings& findings) const {
   if (matching_.empty()) return;
   const auto check_after = [&](Findings& into) { CheckViolations(matching_, after, into); };
   if (before == nullptr) {
@@ -78,7 +88,8 @@ void TablePolicy::Check(const TableState* before, const TableState& after, Findi
   } else if (before == &after) {
     findings.AddPreexisting(check_after);
   } else {
-    findings.AddChange([&](Findings& into) { CheckViolations(matching_, *before, into); }, check_after);
+    findings.AddChange([&](Findings& into) { CheckViolations(matching_, *before, into); },
+                       check_after);
   }
 }
 
@@ -110,10 +121,13 @@ void TablePolicy::WriteRequirements(v1::GetTableRequirementsResponse& out) const
     denied |= rule->Excluded();
     out.set_deny_unknown_features(out.deny_unknown_features() || rule->denies_unknown_features);
     required_keys.insert(rule->required_keys.begin(), rule->required_keys.end());
-    for (const Rule::EngineNeed& need : rule->engines) (need.side == Side::kRead ? readers : writers).insert(need.engine->id());
+    for (const Rule::EngineNeed& need : rule->engines)
+      (need.side == Side::kRead ? readers : writers).insert(need.engine->id());
     for (const auto& [key, each] : rule->bounds) Narrow(each, bounds[key]);
-    for (const auto& [key, value] : rule->required_properties) (*out.mutable_required_properties())[key] = value;
-    for (const auto& [key, value] : rule->session_defaults) (*out.mutable_session_defaults())[key] = value;
+    for (const auto& [key, value] : rule->required_properties)
+      (*out.mutable_required_properties())[key] = value;
+    for (const auto& [key, value] : rule->session_defaults)
+      (*out.mutable_session_defaults())[key] = value;
   }
   for (const std::string_view name : names) out.add_rules(name);
   for (const std::string_view key : required_keys) out.add_required_keys(key);

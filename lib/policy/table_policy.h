@@ -16,7 +16,8 @@ namespace deltapolicy {
 class TablePolicy {
  public:
   // Reports a name or a location that is too long to match.
-  TablePolicy(const RuleSet& rules, std::string_view table_name, std::string_view table_location, Findings& findings);
+  TablePolicy(const RuleSet& rules, std::string_view table_name, std::string_view table_location,
+              Findings& findings);
 
   // Reports, at most as `severity`, rules that could not be matched for want of a name or location.
   void CheckIdentified(Severity severity, Findings& findings) const;

@@ -14,13 +14,13 @@
 namespace deltapolicy {
 namespace {
 
-void Violate(const Rule& rule, Code code, std::string_view subject, std::string_view message, std::string suggestion,
-             size_t variant, Findings& findings) {
+void Violate(const Rule& rule, Code code, std::string_view subject, std::string_view message,
+             std::string suggestion, size_t variant, Findings& findings) {
   findings.Add({.code = code,
                 .severity = rule.enforced ? Severity::kError : Severity::kWarning,
                 .subject = std::string(subject),
-                .message = absl::StrCat("Rule ", Quote(rule.name), ": ", message, rule.description.empty() ? "" : " ",
-                                        rule.description),
+                .message = absl::StrCat("Rule ", Quote(rule.name), ": ", message,
+                                        rule.description.empty() ? "" : " ", rule.description),
                 .suggestion = std::move(suggestion),
                 .rule = rule.name,
                 .variant = variant});
@@ -28,7 +28,8 @@ void Violate(const Rule& rule, Code code, std::string_view subject, std::string_
 
 void CheckFeatures(const Rule& rule, const TableProtocol& protocol, Findings& findings) {
   const auto deny = [&](std::string_view name) {
-    Violate(rule, Code::POLICY_FEATURE_DENIED, name, absl::StrCat("the feature ", Quote(name), " is not allowed."),
+    Violate(rule, Code::POLICY_FEATURE_DENIED, name,
+            absl::StrCat("the feature ", Quote(name), " is not allowed."),
             "Leave out what adds it.", 0, findings);
   };
   for (const Feature feature : protocol.Supported() & rule.denied_features) deny(NameOf(feature));
@@ -36,8 +37,11 @@ void CheckFeatures(const Rule& rule, const TableProtocol& protocol, Findings& fi
     for (const std::string& name : protocol.UnknownFeatures()) deny(name);
   }
   for (const Feature feature : rule.required_features - protocol.Supported()) {
-    Violate(rule, Code::POLICY_FEATURE_REQUIRED, NameOf(feature), absl::StrCat("the feature ", NameOf(feature), " is required."),
-            feature == Feature::kClustering ? "Use CLUSTER BY." : absl::StrCat("Set ", FeatureKey(feature), " to 'supported'."),
+    Violate(rule, Code::POLICY_FEATURE_REQUIRED, NameOf(feature),
+            absl::StrCat("the feature ", NameOf(feature), " is required."),
+            feature == Feature::kClustering
+                ? "Use CLUSTER BY."
+                : absl::StrCat("Set ", FeatureKey(feature), " to 'supported'."),
             0, findings);
   }
 }
@@ -57,12 +61,15 @@ void CheckProperties(const Rule& rule, const TableState& table, Findings& findin
     const PropertyInfo* property = FindProperty(key);
     if (!value && property != nullptr && property->type == ValueType::kBoolean) value = "false";
     if (value && SameValue(key, *value, required)) continue;
-    Violate(rule, Code::POLICY_PROPERTY_REQUIRED, key, absl::StrCat(key, " must be ", Quote(required), "."),
-            absl::StrCat("Set ", key, " to ", Quote(required), "."), VariantOf(key, value), findings);
+    Violate(rule, Code::POLICY_PROPERTY_REQUIRED, key,
+            absl::StrCat(key, " must be ", Quote(required), "."),
+            absl::StrCat("Set ", key, " to ", Quote(required), "."), VariantOf(key, value),
+            findings);
   }
   for (const std::string& key : rule.required_keys) {
     if (table.HasOrWillHave(key)) continue;
-    Violate(rule, Code::POLICY_PROPERTY_REQUIRED, key, absl::StrCat(key, " must be set."), "Set it.", 0, findings);
+    Violate(rule, Code::POLICY_PROPERTY_REQUIRED, key, absl::StrCat(key, " must be set."),
+            "Set it.", 0, findings);
   }
   for (const auto& [key, bounds] : rule.bounds) {
     const std::optional<std::string_view> value = EffectiveValue(table.config, key);
@@ -71,7 +78,8 @@ void CheckProperties(const Rule& rule, const TableState& table, Findings& findin
                                            bounds.min && bounds.max ? " and " : "",
                                            bounds.max ? "at most " + Quote(bounds.max->text) : "");
     Violate(rule, Code::POLICY_PROPERTY_OUT_OF_BOUNDS, key,
-            absl::StrCat(key, " is ", Quote(*value), table.config.Has(key) ? "" : " by default", ", and must be ", range, "."),
+            absl::StrCat(key, " is ", Quote(*value), table.config.Has(key) ? "" : " by default",
+                         ", and must be ", range, "."),
             absl::StrCat("Set it to ", range, "."), VariantOf(key, value), findings);
   }
 }
@@ -81,9 +89,11 @@ void CheckEngines(const Rule& rule, const TableDemands& demands, Findings& findi
     const Assessment assessment = engine->Assess(demands);
     for (const Obstacle& obstacle : assessment.obstacles) {
       if (obstacle.side > side) continue;
-      Violate(rule, side == Side::kRead ? Code::POLICY_READER_LOCKED_OUT : Code::POLICY_WRITER_LOCKED_OUT, engine->id(),
-              Describe(*engine, obstacle, demands.table),
-              absl::StrCat("Do without ", Clip(obstacle.subject, 120), ". Once a table has it: ", WayOut(*engine, obstacle, demands.table)),
+      Violate(rule,
+              side == Side::kRead ? Code::POLICY_READER_LOCKED_OUT : Code::POLICY_WRITER_LOCKED_OUT,
+              engine->id(), Describe(*engine, obstacle, demands.table),
+              absl::StrCat("Do without ", Clip(obstacle.subject, 120),
+                           ". Once a table has it: ", WayOut(*engine, obstacle, demands.table)),
               absl::HashOf(obstacle.subject, obstacle.access), findings);
     }
   }
@@ -91,12 +101,14 @@ void CheckEngines(const Rule& rule, const TableDemands& demands, Findings& findi
 
 }  // namespace
 
-void CheckViolations(const std::vector<const Rule*>& rules, const TableState& table, Findings& findings) {
+void CheckViolations(const std::vector<const Rule*>& rules, const TableState& table,
+                     Findings& findings) {
   std::optional<TableDemands> demands;
   for (const Rule* rule : rules) {
     CheckFeatures(*rule, table.protocol, findings);
     CheckProperties(*rule, table, findings);
-    if (!rule->engines.empty()) CheckEngines(*rule, demands ? *demands : demands.emplace(table), findings);
+    if (!rule->engines.empty())
+      CheckEngines(*rule, demands ? *demands : demands.emplace(table), findings);
   }
 }
 

@@ -10,7 +10,8 @@
 namespace deltapolicy {
 
 // Reports each way in which one state of a table breaks these rules.
-void CheckViolations(const std::vector<const Rule*>& rules, const TableState& table, Findings& findings);
+void CheckViolations(const std::vector<const Rule*>& rules, const TableState& table,
+                     Findings& findings);
 
 }  // namespace deltapolicy
 

@@ -19,8 +19,11 @@ constexpr std::string_view kFeatureInfix = "feature.";
 constexpr size_t kMaxGuessedKeyBytes = 160;
 
 constexpr std::string_view kBookkeepingKeys[] = {
-    "delta.lastCommitTimestamp",   "delta.lastUpdateVersion", "delta.rowTracking.rowIdHighWaterMark",
-    keys::kRowCommitVersionColumn, keys::kRowIdColumn,
+    "delta.lastCommitTimestamp",
+    "delta.lastUpdateVersion",
+    "delta.rowTracking.rowIdHighWaterMark",
+    keys::kRowCommitVersionColumn,
+    keys::kRowIdColumn,
 };
 
 // The table key for the part of a key after its prefix, when that part is right but for its case.
@@ -34,8 +37,9 @@ std::string KeyNamed(std::string_view name) {
 // As KeyNamed, when that part may be misspelled too.
 std::string KeyNamedLike(std::string_view name) {
   const size_t dot = name.find('.');
-  const bool feature_key = dot != std::string_view::npos &&
-                           EditDistance(absl::AsciiStrToLower(name.substr(0, dot)), "feature", 2) <= 2;
+  const bool feature_key =
+      dot != std::string_view::npos &&
+      EditDistance(absl::AsciiStrToLower(name.substr(0, dot)), "feature", 2) <= 2;
   if (!feature_key) {
     if (const PropertyInfo* property = LikelyPropertyNamed(name)) return std::string(property->key);
   }
@@ -46,7 +50,8 @@ std::string KeyNamedLike(std::string_view name) {
 // Whether someone who wrote this before a property's name was after a table default.
 bool IsLikeSessionPrefix(std::string_view prefix) {
   const std::string lower = absl::AsciiStrToLower(prefix);
-  return lower == keys::kDeltaPrefix || lower == "spark.delta." || lower == "spark.databricks.delta." ||
+  return lower == keys::kDeltaPrefix || lower == "spark.delta." ||
+         lower == "spark.databricks.delta." ||
          (absl::StrContains(lower, "delta.") && absl::StrContains(lower, "default")) ||
          EditDistance(lower, keys::kSessionPrefix, 9) <= 9;
 }
@@ -121,7 +126,8 @@ std::string LikelyTableKey(std::string_view key) {
     const size_t end = trimmed.find_first_of("._-");
     if (end == std::string_view::npos) return {};
     likely = KeyNamed(trimmed.substr(end + 1));
-    if (!likely.empty() && EditDistance(Lowercase(trimmed.substr(0, end)), "delta", 2) > 2) return {};
+    if (!likely.empty() && EditDistance(Lowercase(trimmed.substr(0, end)), "delta", 2) > 2)
+      return {};
   }
   return likely == key ? "" : likely;
 }

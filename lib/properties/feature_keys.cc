@@ -18,9 +18,10 @@ bool CheckFeatureStatus(std::string_view subject, std::string_view status, Sever
                         Findings& findings) {
   if (status == kSupportedStatus || absl::EqualsIgnoreCase(status, kSupportedStatus)) return true;
   if (absl::EqualsIgnoreCase(status, "enabled")) {
-    findings.Warn(Code::DEPRECATED_FEATURE_STATUS, subject,
-                  "The status 'enabled' is deprecated. It means 'supported', and switches nothing on.",
-                  "Write 'supported'.");
+    findings.Warn(
+        Code::DEPRECATED_FEATURE_STATUS, subject,
+        "The status 'enabled' is deprecated. It means 'supported', and switches nothing on.",
+        "Write 'supported'.");
     return true;
   }
   findings.Add(severity, Code::DELTA_UNSUPPORTED_FEATURE_STATUS, subject,
@@ -36,8 +37,9 @@ std::optional<Feature> CheckFeatureRequest(std::string_view subject, std::string
   const std::optional<Feature> feature = FindFeature(name);
   if (!feature) {
     const std::optional<Feature> likely = LikelyFeature(name);
-    const std::string_view prefix =
-        subject.starts_with(keys::kSessionPrefix) ? keys::kSessionFeaturePrefix : keys::kFeaturePrefix;
+    const std::string_view prefix = subject.starts_with(keys::kSessionPrefix)
+                                        ? keys::kSessionFeaturePrefix
+                                        : keys::kFeaturePrefix;
     findings.Add(severity, Code::DELTA_UNSUPPORTED_FEATURES_IN_CONFIG, subject,
                  absl::StrCat("Delta Spark knows no feature named ", Quote(name), "."),
                  DidYouMean(likely ? absl::StrCat(prefix, NameOf(*likely)) : "",

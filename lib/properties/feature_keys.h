@@ -26,7 +26,8 @@ std::optional<Feature> CheckFeatureRequest(std::string_view subject, std::string
                                            std::string_view status, Severity severity,
                                            Findings& findings);
 
-// False for most keys that are no feature keys, not even mistaken ones. It spares them a closer look.
+// False for most keys that are no feature keys, not even mistaken ones. It spares them a closer
+// look.
 bool MayNameFeature(std::string_view key);
 
 // Spark's getSupportedFeaturesFromTableConfigs. It reports what Spark refuses, and warns about

@@ -21,10 +21,14 @@ struct Unit {
   int64_t months, days, microseconds;
 };
 constexpr Unit kUnits[] = {
-    {"year", 12, 0, 0},         {"month", 1, 0, 0},
-    {"week", 0, 7, 0},          {"day", 0, 1, 0},
-    {"hour", 0, 0, 3'600 * kSecond}, {"minute", 0, 0, 60 * kSecond},
-    {"second", 0, 0, kSecond},  {"millisecond", 0, 0, 1'000},
+    {"year", 12, 0, 0},
+    {"month", 1, 0, 0},
+    {"week", 0, 7, 0},
+    {"day", 0, 1, 0},
+    {"hour", 0, 0, 3'600 * kSecond},
+    {"minute", 0, 0, 60 * kSecond},
+    {"second", 0, 0, kSecond},
+    {"millisecond", 0, 0, 1'000},
     {"microsecond", 0, 0, 1},
 };
 
@@ -68,7 +72,8 @@ std::optional<Amount> TakeAmount(std::string_view& text) {
       return std::nullopt;
     }
     int64_t fraction = 0;
-    for (size_t i = 0; i < 6; ++i) fraction = fraction * 10 + (i < digits.size() ? digits[i] - '0' : 0);
+    for (size_t i = 0; i < 6; ++i)
+      fraction = fraction * 10 + (i < digits.size() ? digits[i] - '0' : 0);
     amount.fraction_microseconds = negative ? -fraction : fraction;
   } else if (whole.empty()) {
     return std::nullopt;

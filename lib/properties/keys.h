@@ -70,7 +70,8 @@ inline constexpr std::string_view kCoordinatorKeys[] = {kCoordinator, kCoordinat
                                                         kCoordinatorTableConf};
 inline constexpr std::string_view kInCommitTimestampKeys[] = {
     kInCommitTimestamps, kInCommitTimestampsSinceTime, kInCommitTimestampsSinceVersion};
-inline constexpr std::string_view kRowTrackingColumnKeys[] = {kRowCommitVersionColumn, kRowIdColumn};
+inline constexpr std::string_view kRowTrackingColumnKeys[] = {kRowCommitVersionColumn,
+                                                              kRowIdColumn};
 
 }  // namespace deltapolicy::keys
 

@@ -76,8 +76,9 @@ constexpr PropertyInfo kProperties[] = {
 static_assert(std::ranges::is_sorted(kProperties, {}, &PropertyInfo::key));
 
 const NameIndex& Index() {
-  static const NameIndex& index = *new NameIndex(NamesOf(
-      kProperties, [](const PropertyInfo& info) { return info.key.substr(keys::kDeltaPrefix.size()); }));
+  static const NameIndex& index = *new NameIndex(NamesOf(kProperties, [](const PropertyInfo& info) {
+    return info.key.substr(keys::kDeltaPrefix.size());
+  }));
   return index;
 }
 

@@ -43,7 +43,8 @@ std::optional<int32_t> ParseMajorVersion(std::string_view text) {
   std::optional<int32_t> major;
   for (int part = 0; part < 3; ++part) {
     if (part > 0 && !absl::ConsumePrefix(&text, ".")) return std::nullopt;
-    const std::string_view digits(text.begin(), std::ranges::find_if_not(text, absl::ascii_isdigit));
+    const std::string_view digits(text.begin(),
+                                  std::ranges::find_if_not(text, absl::ascii_isdigit));
     const std::optional<int32_t> number = ParseInteger(digits);
     if (!number) return std::nullopt;
     if (part == 0) major = number;

@@ -21,16 +21,24 @@ constexpr std::string_view kSessionIgnoreProtocolDefaults =
 
 // In the order of Switch.
 constexpr SwitchInfo kSwitches[] = {
-    {"spark.databricks.delta.allowArbitraryProperties.enabled", false, "Accepts unknown `delta.*` keys."},
-    {"spark.databricks.delta.columnMapping.allowRemoval", true, "Lets column mapping be switched off."},
-    {"spark.databricks.delta.replace.protocolDowngradeAllowed", false, "Gives a replaced table the protocol of a new one."},
-    {"spark.databricks.delta.constraints.allowUnenforcedNotNull.enabled", false, "Accepts NOT NULL inside arrays and maps."},
-    {"spark.databricks.delta.vacuum.enforceDeletedFileAndLogRetentionDurationCompatibility", true, "Demands that the log is kept at least as long as deleted files."},
-    {"spark.databricks.delta.tableFeatures.fastDropFeature.enabled", true, "Drops a feature at once, leaving `checkpointProtection`."},
+    {"spark.databricks.delta.allowArbitraryProperties.enabled", false,
+     "Accepts unknown `delta.*` keys."},
+    {"spark.databricks.delta.columnMapping.allowRemoval", true,
+     "Lets column mapping be switched off."},
+    {"spark.databricks.delta.replace.protocolDowngradeAllowed", false,
+     "Gives a replaced table the protocol of a new one."},
+    {"spark.databricks.delta.constraints.allowUnenforcedNotNull.enabled", false,
+     "Accepts NOT NULL inside arrays and maps."},
+    {"spark.databricks.delta.vacuum.enforceDeletedFileAndLogRetentionDurationCompatibility", true,
+     "Demands that the log is kept at least as long as deleted files."},
+    {"spark.databricks.delta.tableFeatures.fastDropFeature.enabled", true,
+     "Drops a feature at once, leaving `checkpointProtection`."},
     {"spark.databricks.delta.geo.preview.enabled", false, "Accepts geospatial columns."},
     {"spark.databricks.delta.uniform.iceberg.v3.enabled", true, "Accepts IcebergCompatV3."},
-    {"spark.databricks.delta.variantShredding.forceUsePreviewTableFeature", true, "Adds `variantShredding-preview` rather than the stable feature."},
-    {"spark.databricks.delta.variant.forceUsePreviewTableFeature", false, "Adds `variantType-preview` rather than the stable feature."},
+    {"spark.databricks.delta.variantShredding.forceUsePreviewTableFeature", true,
+     "Adds `variantShredding-preview` rather than the stable feature."},
+    {"spark.databricks.delta.variant.forceUsePreviewTableFeature", false,
+     "Adds `variantType-preview` rather than the stable feature."},
 };
 
 // The registered property of a session key in exactly Spark's spelling.
@@ -108,7 +116,8 @@ SessionDefaults ReadSessionDefaults(const Session& session, bool ignore_protocol
       table_key = defaults.values.Keep(absl::StrCat(keys::kFeaturePrefix, name));
     } else if (!property->settable) {
       findings.Error(Code::DELTA_CANNOT_MODIFY_TABLE_PROPERTY, key,
-                     absl::StrCat("Only the engine sets ", property->key, "."), "Remove the setting.");
+                     absl::StrCat("Only the engine sets ", property->key, "."),
+                     "Remove the setting.");
       continue;
     } else if (CheckValue(*property, key, value, Severity::kError, findings)) {
       table_key = property->key;
@@ -133,7 +142,8 @@ bool IgnoresProtocolDefaults(const Session& session, const Properties& table, Fi
   return ParseBoolean(*value).value_or(false);
 }
 
-void DropOverriddenDefaults(const Properties& table, SessionDefaults& defaults, Findings& findings) {
+void DropOverriddenDefaults(const Properties& table, SessionDefaults& defaults,
+                            Findings& findings) {
   bool any = false;
   for (const auto& [key, value] : defaults.values) {
     const std::optional<std::string_view> own = table.Find(key);
@@ -149,12 +159,14 @@ void DropOverriddenDefaults(const Properties& table, SessionDefaults& defaults, 
   defaults.values.EraseIf(overridden);
 }
 
-void WarnOfMiscasedOverrides(const Properties& table, const SessionDefaults& defaults, Findings& findings) {
+void WarnOfMiscasedOverrides(const Properties& table, const SessionDefaults& defaults,
+                             Findings& findings) {
   if (defaults.values.empty()) return;
   for (const auto& [key, value] : table) {
     const PropertyInfo* property = FindProperty(key);
     if (property == nullptr || !defaults.values.Has(property->key)) continue;
-    findings.Warn(Code::KEY_HAS_NO_EFFECT, key, "In this letter case, the key does not override the session's default.",
+    findings.Warn(Code::KEY_HAS_NO_EFFECT, key,
+                  "In this letter case, the key does not override the session's default.",
                   DidYouMean(property->key));
   }
 }

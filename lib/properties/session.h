@@ -43,7 +43,9 @@ class Session {
   // rules that gave them.
   Session(Properties settings, Findings& findings, Properties below = {}, Properties rules = {});
 
-  bool IsOn(Switch which) const { return ((changed_ >> static_cast<int>(which) & 1) != 0) != InfoOf(which).default_value; }
+  bool IsOn(Switch which) const {
+    return ((changed_ >> static_cast<int>(which) & 1) != 0) != InfoOf(which).default_value;
+  }
   const Properties& settings() const { return settings_; }
   // The policy rule that a setting came from, unless it is the caller's.
   std::optional<std::string_view> RuleOf(std::string_view key) const { return rules_.Find(key); }
@@ -75,7 +77,8 @@ bool IgnoresProtocolDefaults(const Session& session, const Properties& table, Fi
 void DropOverriddenDefaults(const Properties& table, SessionDefaults& defaults, Findings& findings);
 
 // Spark merges by exact key, so a table's key in another letter case leaves the default in force.
-void WarnOfMiscasedOverrides(const Properties& table, const SessionDefaults& defaults, Findings& findings);
+void WarnOfMiscasedOverrides(const Properties& table, const SessionDefaults& defaults,
+                             Findings& findings);
 
 }  // namespace deltapolicy
 

@@ -89,7 +89,8 @@ void CheckRetentionOrder(const std::vector<Validated>& entries, const Properties
   const std::string_view log = EffectiveValue(valid, keys::kLogRetention).value_or("");
   const std::string_view files = EffectiveValue(valid, keys::kDeletedFileRetention).value_or("");
   const PropertyInfo& interval = *FindProperty(keys::kLogRetention);
-  if (Magnitude(interval, log).value_or(0) / 1000 >= Magnitude(interval, files).value_or(0) / 1000) {
+  if (Magnitude(interval, log).value_or(0) / 1000 >=
+      Magnitude(interval, files).value_or(0) / 1000) {
     return;
   }
   const std::string_view blamed = sets_log ? keys::kLogRetention : keys::kDeletedFileRetention;
@@ -101,8 +102,8 @@ void CheckRetentionOrder(const std::vector<Validated>& entries, const Properties
   for (const Validated& entry : entries) {
     if (entry.normalized.key != blamed) continue;
     findings.Error(Code::RETENTION_DURATIONS_CONFLICT, entry.given_key,
-                   absl::StrCat("The log would be kept for ", Quote(log), ", which is less than the ",
-                                Quote(files), " of deleted files."),
+                   absl::StrCat("The log would be kept for ", Quote(log),
+                                ", which is less than the ", Quote(files), " of deleted files."),
                    absl::StrCat("Set both in one statement, with ", keys::kLogRetention,
                                 " at least as long as ", keys::kDeletedFileRetention, "."));
   }

@@ -76,9 +76,8 @@ std::string ColumnFinder::Suggest(std::string_view name, const Column* parent) c
 }
 
 std::string PathText(const ColumnPath& path) {
-  return absl::StrJoin(path, ".", [](std::string* out, const std::string& name) {
-    *out += QuoteColumnName(name);
-  });
+  return absl::StrJoin(
+      path, ".", [](std::string* out, const std::string& name) { *out += QuoteColumnName(name); });
 }
 
 }  // namespace deltapolicy

@@ -43,7 +43,8 @@ constexpr std::pair<std::string_view, TypeKind> kNames[] = {
 };
 
 constexpr std::pair<std::string_view, TypeKind> kSqlNames[] = {
-    {"tinyint", kByte}, {"smallint", kShort}, {"int", kInteger}, {"bigint", kLong}, {"real", kFloat},
+    {"tinyint", kByte}, {"smallint", kShort}, {"int", kInteger},
+    {"bigint", kLong},  {"real", kFloat},
 };
 
 // The text between the brackets of "function(...)".
@@ -78,7 +79,8 @@ DataType ParsePrimitiveType(std::string_view name) {
   }
   if (name == "decimal") return {kDecimal, name, kIntegerDigits, 0};
   if (const auto arguments = Arguments(name, "decimal")) return ParseDecimal(name, *arguments);
-  if (IsCount(Arguments(name, "char")) || IsCount(Arguments(name, "varchar"))) return {kString, name};
+  if (IsCount(Arguments(name, "char")) || IsCount(Arguments(name, "varchar")))
+    return {kString, name};
   if (Arguments(name, "geometry") || Arguments(name, "geography")) return {kGeospatial, name};
   const bool spark_only = name.starts_with("interval ") || name.starts_with("string collate ") ||
                           IsCount(Arguments(name, "time"));
@@ -103,7 +105,8 @@ bool IsWidening(const DataType& from, const DataType& to) {
     if (from.kind == kDecimal) {
       return to.scale >= from.scale && whole_digits >= from.precision - from.scale;
     }
-    return IsInteger(from.kind) && whole_digits >= (from.kind == kLong ? kLongDigits : kIntegerDigits);
+    return IsInteger(from.kind) &&
+           whole_digits >= (from.kind == kLong ? kLongDigits : kIntegerDigits);
   }
   return (to.kind == kDouble && IsInteger(from.kind) && from.kind != kLong) ||
          (from.kind == kDate && to.kind == kTimestampNtz);
@@ -117,8 +120,8 @@ bool IsIcebergWidening(const DataType& from, const DataType& to) {
 
 bool HasStatistics(TypeKind kind) {
   return IsInteger(kind) ||
-         TypeKinds{kFloat, kDouble, kDecimal, kString, kDate, kTimestamp, kTimestampNtz, kVariant}.Has(
-             kind);
+         TypeKinds{kFloat, kDouble, kDecimal, kString, kDate, kTimestamp, kTimestampNtz, kVariant}
+             .Has(kind);
 }
 
 }  // namespace deltapolicy

@@ -58,7 +58,8 @@ class Rewriter {
       } else if (key == "nullable" && in_collection && relax_collections_) {
         out_ += "true";
       } else {
-        Copy(value, in_collection || key == "elementType" || key == "keyType" || key == "valueType");
+        Copy(value,
+             in_collection || key == "elementType" || key == "keyType" || key == "valueType");
       }
     }
     out_ += '}';

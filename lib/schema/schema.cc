@@ -72,7 +72,8 @@ class SchemaParser {
     const auto document = std::make_shared<dom::document>();
     schema_.strings_ = document;
     dom::element root;
-    const simdjson::error_code error = parser.parse_into_document(*document, schema_.json_).get(root);
+    const simdjson::error_code error =
+        parser.parse_into_document(*document, schema_.json_).get(root);
     if (parser.capacity() > kMaxRetainedBytes) parser = dom::parser();
     if (error == simdjson::DEPTH_ERROR) {
       schema_.too_deep_ = true;
@@ -146,7 +147,8 @@ class SchemaParser {
     const int at = Open(parent, *name, true);
     const size_t expected_size = metadata ? 4 : nullable ? 3 : 2;
     if (!type || field->size() != expected_size || (metadata && !nullable)) {
-      Fail(at, R"(must have "name", "type", a boolean "nullable", an object "metadata" and no more)");
+      Fail(at,
+           R"(must have "name", "type", a boolean "nullable", an object "metadata" and no more)");
     }
     if (nullable == false) columns_[at].marks |= kNotNull;
     if (NeedsMapping(*name)) columns_[at].marks |= kNeedsMapping;
@@ -186,8 +188,10 @@ class SchemaParser {
     const auto value = As<dom::element>(type[array ? "elementType" : "valueType"]);
     const auto nullable = As<bool>(type[array ? "containsNull" : "valueContainsNull"]);
     if (!value || !nullable || key.has_value() == array || type.size() != (array ? 3 : 4)) {
-      Fail(at, array ? R"(is an array, which has "elementType" and a boolean "containsNull")"
-                     : R"(is a map, which has "keyType", "valueType" and a boolean "valueContainsNull")");
+      Fail(at,
+           array
+               ? R"(is an array, which has "elementType" and a boolean "containsNull")"
+               : R"(is a map, which has "keyType", "valueType" and a boolean "valueContainsNull")");
       return;
     }
     if (key) ParsePart(at, "key", *key, true, depth);
@@ -210,8 +214,10 @@ class SchemaParser {
     const auto* marked = std::ranges::find(kMarkedKeys, key, [](auto& row) { return row.first; });
     if (marked == std::end(kMarkedKeys)) return;
     column.marks |= marked->second;
-    if (marked->second == kIdentityStep && As<int64_t>(value) == 0) column.marks |= kIdentityStepIsZero;
-    if (marked->second == kDefault) column.default_expression = As<std::string_view>(value).value_or("");
+    if (marked->second == kIdentityStep && As<int64_t>(value) == 0)
+      column.marks |= kIdentityStepIsZero;
+    if (marked->second == kDefault)
+      column.default_expression = As<std::string_view>(value).value_or("");
     if (marked->second == kInvariant) column.invariant = As<std::string_view>(value).value_or("");
     if (marked->second == kTypeChanges) ParseTypeChanges(at, value);
   }
@@ -220,7 +226,8 @@ class SchemaParser {
     Column& column = columns_[at];
     column.marks |= kMappingMetadata;
     if (key == "delta.columnMapping.id") column.id = As<int64_t>(value);
-    if (key == "delta.columnMapping.physicalName") column.physical_name = As<std::string_view>(value);
+    if (key == "delta.columnMapping.physicalName")
+      column.physical_name = As<std::string_view>(value);
     const auto ids = As<dom::object>(value);
     if (!ids || key != "delta.columnMapping.nested.ids") return;
     for (const auto [path, id] : *ids) {
@@ -248,7 +255,8 @@ class SchemaParser {
   void MarkDuplicates(int first, size_t count) {
     const int end = static_cast<int>(columns_.size());
     bool pairwise = count <= kMaxPairwiseSiblings;
-    for (int at = first; pairwise && at < end; at = columns_[at].end) pairwise = IsAscii(columns_[at].name);
+    for (int at = first; pairwise && at < end; at = columns_[at].end)
+      pairwise = IsAscii(columns_[at].name);
     absl::flat_hash_set<std::string> seen;
     if (!pairwise) seen.reserve(count);
     for (int at = first; at < end; at = columns_[at].end) {

@@ -54,7 +54,8 @@ void CheckRowTrackingNames(const TableState& table, Findings& findings) {
     if (!name) continue;
     for (const Column& column : table.schema->columns()) {
       if (!column.top_level() || (column.name != *name && column.physical_name != name)) continue;
-      ReportColumn(*table.schema, column, kError, Code::DELTA_ADDING_COLUMN_WITH_INTERNAL_NAME_FAILED,
+      ReportColumn(*table.schema, column, kError,
+                   Code::DELTA_ADDING_COLUMN_WITH_INTERNAL_NAME_FAILED,
                    absl::StrCat("has the name in ", key), "Rename the column.", findings);
     }
   }
@@ -105,9 +106,10 @@ void CheckStorableTypes(const Schema& schema, Severity severity, Findings& findi
   if (!schema.Has(TypeKinds{TypeKind::kSparkOnly})) return;
   for (const Column& column : schema.columns()) {
     if (column.type.kind != TypeKind::kSparkOnly) continue;
-    ReportColumn(schema, column, severity, Code::DELTA_UNSUPPORTED_DATA_TYPES,
-                 absl::StrCat("has the type ", Quote(column.type.name), ", which Delta does not store"),
-                 "Store it as a number or a string.", findings);
+    ReportColumn(
+        schema, column, severity, Code::DELTA_UNSUPPORTED_DATA_TYPES,
+        absl::StrCat("has the type ", Quote(column.type.name), ", which Delta does not store"),
+        "Store it as a number or a string.", findings);
   }
 }
 
@@ -126,7 +128,8 @@ void CheckUnmappedNames(const TableState& table, Severity severity, Findings& fi
   }
 }
 
-void CheckChangeFeedNames(const TableState& table, Code code, Severity severity, Findings& findings) {
+void CheckChangeFeedNames(const TableState& table, Code code, Severity severity,
+                          Findings& findings) {
   if (!table.ChangeFeedIsOn()) return;
   for (const Column& column : table.schema->columns()) {
     if (!column.top_level() || std::ranges::count(kChangeFeedColumns, column.name) == 0) continue;
@@ -139,7 +142,9 @@ void CheckPartitionColumns(const TableState& table, Findings& findings) {
   const Schema& schema = *table.schema;
   if (table.partition_columns.empty() || !schema.sound()) return;
   std::optional<ColumnFinder> finder;
-  const auto indexed = [&]() -> const ColumnFinder& { return finder ? *finder : finder.emplace(schema); };
+  const auto indexed = [&]() -> const ColumnFinder& {
+    return finder ? *finder : finder.emplace(schema);
+  };
   const auto find = [&](std::string_view name) -> const Column* {
     if (table.partition_columns.size() > kScannedPartitionColumns) return indexed().Find(name);
     const auto found = std::ranges::find_if(schema.columns(), [name](const Column& column) {

@@ -23,7 +23,8 @@ void CheckStorableTypes(const Schema& schema, Severity severity, Findings& findi
 void CheckUnmappedNames(const TableState& table, Severity severity, Findings& findings);
 
 // Names that the change feed reserves, where it is on.
-void CheckChangeFeedNames(const TableState& table, Code code, Severity severity, Findings& findings);
+void CheckChangeFeedNames(const TableState& table, Code code, Severity severity,
+                          Findings& findings);
 
 // Partition columns exist, once each, and have partition values.
 void CheckPartitionColumns(const TableState& table, Findings& findings);

@@ -74,8 +74,9 @@ FeatureSet ActiveFeatures(const TableState& table, const FeatureUses& uses) {
 }
 
 bool HasSwitch(Feature feature) {
-  return !FeatureSet{kAdaptiveMetadata, kCatalogManaged, kCheckpointProtection, kClustering,
-                     kDomainMetadata, kMaterializePartitionColumns, kVacuumProtocolCheck}
+  return !FeatureSet{kAdaptiveMetadata,   kCatalogManaged, kCheckpointProtection,
+                     kClustering,         kDomainMetadata, kMaterializePartitionColumns,
+                     kVacuumProtocolCheck}
               .Has(feature);
 }
 

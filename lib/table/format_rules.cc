@@ -26,9 +26,10 @@ void CheckTypes(const Schema& schema, TypeKinds refused, std::string_view by, Se
   if (!schema.Has(refused)) return;
   for (const Column& column : schema.columns()) {
     if (!refused.Has(column.type.kind)) continue;
-    ReportColumn(schema, column, severity, code,
-                 absl::StrCat("has the type ", Quote(column.type.name), ", which ", by, " does not allow"),
-                 "Change the column's type.", findings);
+    ReportColumn(
+        schema, column, severity, code,
+        absl::StrCat("has the type ", Quote(column.type.name), ", which ", by, " does not allow"),
+        "Change the column's type.", findings);
   }
 }
 
@@ -56,7 +57,9 @@ void CheckIcebergProperties(const TableState& table, int version, Findings& find
 }  // namespace
 
 std::string_view IcebergCompatKey(int version) {
-  return version == 1 ? keys::kIcebergCompatV1 : version == 2 ? keys::kIcebergCompatV2 : keys::kIcebergCompatV3;
+  return version == 1   ? keys::kIcebergCompatV1
+         : version == 2 ? keys::kIcebergCompatV2
+                        : keys::kIcebergCompatV3;
 }
 
 void ReportIcebergCompat(const TableState& table, Severity severity, std::string_view subject,
@@ -76,7 +79,8 @@ void CheckIcebergCompat(const TableState& table, Findings& findings) {
   if (!table.protocol.SupportsEither(Feature::kTypeWidening)) return;
   for (const Schema::TypeChange& change : schema.type_changes()) {
     if (!IsWidening(change.from, change.to) || IsIcebergWidening(change.from, change.to)) continue;
-    ReportColumn(schema, schema.columns()[change.column], kError, Code::DELTA_ICEBERG_COMPAT_VIOLATION,
+    ReportColumn(schema, schema.columns()[change.column], kError,
+                 Code::DELTA_ICEBERG_COMPAT_VIOLATION,
                  absl::StrCat("was widened from ", change.from.name, " to ", change.to.name,
                               ", which Iceberg cannot do"),
                  "Drop the feature typeWidening first, which rewrites the files.", findings);
@@ -97,7 +101,8 @@ void CheckIcebergPartitioningKept(const TableState& before, const TableState& af
 void CheckOtherFormats(const TableState& table, Severity severity, Findings& findings) {
   const bool deletion_vectors = table.config.IsOn(keys::kDeletionVectors);
   if (deletion_vectors && table.config.IsOn(keys::kSymlinkManifest)) {
-    findings.Add(severity, Code::DELTA_VIOLATE_TABLE_PROPERTY_VALIDATION_FAILED, keys::kSymlinkManifest,
+    findings.Add(severity, Code::DELTA_VIOLATE_TABLE_PROPERTY_VALIDATION_FAILED,
+                 keys::kSymlinkManifest,
                  "Readers of symlink manifests would see the rows that deletion vectors remove.",
                  "Switch one of the two off.");
   }

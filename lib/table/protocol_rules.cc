@@ -36,7 +36,8 @@ void CheckPlacement(const TableProtocol& protocol, Findings& findings) {
       ReportOnlyForReaders(name, findings);
     }
   }
-  for (const Feature feature : (protocol.reader_features & protocol.writer_features) - ReaderWriterFeatures()) {
+  for (const Feature feature :
+       (protocol.reader_features & protocol.writer_features) - ReaderWriterFeatures()) {
     findings.Error(Code::FEATURE_MISPLACED, NameOf(feature),
                    absl::StrCat(NameOf(feature), " is for writers only, but is in readerFeatures."),
                    "Remove it from readerFeatures.");

@@ -85,8 +85,8 @@ std::optional<TableProtocol> ProtocolOf(Displayed shown, Findings& findings) {
                    "delta.feature.* keys in the configuration.");
     return std::nullopt;
   }
-  const int least_reader =
-      shown.unknown_features.empty() ? MinimumVersions(shown.features).reader : kListingReaderVersion;
+  const int least_reader = shown.unknown_features.empty() ? MinimumVersions(shown.features).reader
+                                                          : kListingReaderVersion;
   TableProtocol protocol{shown.reader_version.value_or(least_reader),
                          shown.writer_version.value_or(kListingWriterVersion)};
   // Some catalogs also display the features that legacy versions imply.
@@ -149,7 +149,8 @@ std::optional<TableState> ReadMetadata(const v1::Metadata& metadata, const Limit
       .protocol = {},
       .config = Properties::Of(metadata.configuration()),
       .schema = std::move(schema),
-      .partition_columns = {metadata.partition_columns().begin(), metadata.partition_columns().end()},
+      .partition_columns = {metadata.partition_columns().begin(),
+                            metadata.partition_columns().end()},
   };
 }
 
@@ -168,8 +169,10 @@ std::optional<TableState> ReadTable(const v1::Table& table, const Limits& limits
 void WriteProtocol(const TableProtocol& protocol, v1::Protocol& out) {
   out.set_min_reader_version(protocol.reader_version);
   out.set_min_writer_version(protocol.writer_version);
-  WriteList(protocol.reader_features, protocol.unknown_reader_features, *out.mutable_reader_features());
-  WriteList(protocol.writer_features, protocol.unknown_writer_features, *out.mutable_writer_features());
+  WriteList(protocol.reader_features, protocol.unknown_reader_features,
+            *out.mutable_reader_features());
+  WriteList(protocol.writer_features, protocol.unknown_writer_features,
+            *out.mutable_writer_features());
 }
 
 void WriteProperties(const Properties& properties, StringMap& out) {

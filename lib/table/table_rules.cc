@@ -29,7 +29,8 @@ void CheckNoProtocolKeys(const Properties& config, Findings& findings) {
 void CheckRowTracking(const TableState& table, Findings& findings) {
   if (!table.config.IsOn(keys::kRowTracking)) return;
   if (table.config.IsOn(keys::kRowTrackingSuspended)) {
-    findings.Warn(Code::DELTA_ROW_TRACKING_ILLEGAL_PROPERTY_COMBINATION, keys::kRowTrackingSuspended,
+    findings.Warn(Code::DELTA_ROW_TRACKING_ILLEGAL_PROPERTY_COMBINATION,
+                  keys::kRowTrackingSuspended,
                   "Row tracking is both enabled and suspended, so writes will fail.",
                   "Set one of the two to false.");
   }
@@ -49,10 +50,11 @@ void CheckInCommitTimestampSettings(const TableState& table, Findings& findings)
   }
   const bool has_time = table.config.Has(keys::kInCommitTimestampsSinceTime);
   if (has_time == table.config.Has(keys::kInCommitTimestampsSinceVersion)) return;
-  findings.Warn(Code::IN_COMMIT_TIMESTAMP_PROVENANCE,
-                has_time ? keys::kInCommitTimestampsSinceVersion : keys::kInCommitTimestampsSinceTime,
-                "Only one of the enablement version and time is set, so time travel will fail.",
-                "Set both or neither.");
+  findings.Warn(
+      Code::IN_COMMIT_TIMESTAMP_PROVENANCE,
+      has_time ? keys::kInCommitTimestampsSinceVersion : keys::kInCommitTimestampsSinceTime,
+      "Only one of the enablement version and time is set, so time travel will fail.",
+      "Set both or neither.");
 }
 
 void CheckVariantDefaults(const Schema& schema, Findings& findings) {
@@ -63,8 +65,8 @@ void CheckVariantDefaults(const Schema& schema, Findings& findings) {
       continue;
     }
     ReportColumn(schema, column, kWarning, Code::INVALID_COLUMN_DEFAULT,
-                 "is a variant, which the protocol lets default only to null", "Remove the default.",
-                 findings);
+                 "is a variant, which the protocol lets default only to null",
+                 "Remove the default.", findings);
   }
 }
 

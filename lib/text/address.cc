@@ -15,18 +15,20 @@ bool IsLoopbackHost(std::string_view host_and_port) {
   std::string_view host = host_and_port.substr(0, host_and_port.rfind(':'));
   if (absl::ConsumePrefix(&host, "[") && absl::ConsumeSuffix(&host, "]")) {
     in6_addr address{};
-    return inet_pton(AF_INET6, std::string(host).c_str(), &address) == 1 && IN6_IS_ADDR_LOOPBACK(&address);
+    return inet_pton(AF_INET6, std::string(host).c_str(), &address) == 1 &&
+           IN6_IS_ADDR_LOOPBACK(&address);
   }
   in_addr address{};
-  return host == "localhost" ||
-         (inet_pton(AF_INET, std::string(host).c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == IN_LOOPBACKNET);
+  return host == "localhost" || (inet_pton(AF_INET, std::string(host).c_str(), &address) == 1 &&
+                                 ntohl(address.s_addr) >> 24 == IN_LOOPBACKNET);
 }
 
 }  // namespace
 
 bool IsLoopback(std::string_view address) {
   if (address.starts_with("unix:") || address.starts_with("unix-abstract:")) return true;
-  for (const std::string_view scheme : {"dns:///", "ipv4:", "ipv6:"}) absl::ConsumePrefix(&address, scheme);
+  for (const std::string_view scheme : {"dns:///", "ipv4:", "ipv6:"})
+    absl::ConsumePrefix(&address, scheme);
   for (const std::string_view each : absl::StrSplit(address, ',')) {
     if (!IsLoopbackHost(each)) return false;
   }

@@ -19,7 +19,8 @@ class NameIndex {
 
   std::optional<size_t> Find(std::string_view name) const;
 
-  // The name that a few typing slips would turn into `name`. The cost does not grow with its length.
+  // The name that a few typing slips would turn into `name`. The cost does not grow with its
+  // length.
   std::optional<size_t> Nearest(std::string_view name) const;
 
  private:

@@ -10,7 +10,8 @@ namespace deltapolicy {
 // Java's toLowerCase(Locale.ROOT), for UTF-8.
 std::string Lowercase(std::string_view text);
 
-// The prefix is in lower case. Inline, because it runs on every key, and most are written as the prefix is.
+// The prefix is in lower case. Inline, because it runs on every key, and most are written as the
+// prefix is.
 inline bool HasPrefixInAnyCase(std::string_view text, std::string_view prefix) {
   if (text.size() < prefix.size()) return false;
   if (text.starts_with(prefix)) return true;

@@ -31,7 +31,8 @@ int LineOf(const YAML::Node& node) { return node.Mark().line + 1; }
 
 const FieldDescriptor* FindField(const Descriptor& type, std::string_view name) {
   for (int at = 0; at < type.field_count(); ++at) {
-    if (type.field(at)->name() == name || type.field(at)->json_name() == name) return type.field(at);
+    if (type.field(at)->name() == name || type.field(at)->json_name() == name)
+      return type.field(at);
   }
   return nullptr;
 }
@@ -40,7 +41,8 @@ std::string FieldHint(const Descriptor& type, std::string_view name) {
   std::vector<std::string_view> names;
   names.reserve(type.field_count());
   for (int at = 0; at < type.field_count(); ++at) names.push_back(type.field(at)->name());
-  if (const auto near = NameIndex(names).Nearest(name)) return absl::StrCat("did you mean ", names[*near], "?");
+  if (const auto near = NameIndex(names).Nearest(name))
+    return absl::StrCat("did you mean ", names[*near], "?");
   return absl::StrCat("the keys are ", absl::StrJoin(names, ", "));
 }
 
@@ -69,7 +71,8 @@ class Reader {
     ForEachEntry(node, path, [&](const std::string& key, int line, const YAML::Node& value) {
       const FieldDescriptor* field = FindField(type, key);
       if (field == nullptr) {
-        report_.AddFault(line, absl::StrCat("unknown key ", Quote(key), "; ", FieldHint(type, key)));
+        report_.AddFault(line,
+                         absl::StrCat("unknown key ", Quote(key), "; ", FieldHint(type, key)));
         return;
       }
       const void* choice = field->real_containing_oneof();
@@ -97,14 +100,16 @@ class Reader {
       if (!entry.first.IsScalar() || !IsUtf8(entry.first.Scalar())) {
         report_.AddFault(line, "a key must be plain UTF-8 text");
       } else if (!keys.insert(entry.first.Scalar()).second) {
-        report_.AddFault(line, absl::StrCat("the key ", Quote(entry.first.Scalar()), " appears twice"));
+        report_.AddFault(line,
+                         absl::StrCat("the key ", Quote(entry.first.Scalar()), " appears twice"));
       } else {
         visit(entry.first.Scalar(), line, entry.second);
       }
     }
   }
 
-  void ReadField(const YAML::Node& node, const std::string& path, const FieldDescriptor& field, Message& message) {
+  void ReadField(const YAML::Node& node, const std::string& path, const FieldDescriptor& field,
+                 Message& message) {
     if (field.is_map()) {
       ForEachEntry(node, path, [&](const std::string& key, int line, const YAML::Node& value) {
         Message& entry = *message.GetReflection()->AddMessage(&message, &field);
@@ -120,18 +125,21 @@ class Reader {
     } else {
       for (const YAML::Node& item : node) {
         if (!CountNode()) return;
-        const std::string item_path = absl::StrCat(path, "/", message.GetReflection()->FieldSize(message, &field));
+        const std::string item_path =
+            absl::StrCat(path, "/", message.GetReflection()->FieldSize(message, &field));
         if (!item.IsNull()) report_.Locate(item_path, LineOf(item));
         ReadValue(item, item_path, field, message);
       }
     }
   }
 
-  void ReadValue(const YAML::Node& node, const std::string& path, const FieldDescriptor& field, Message& message) {
+  void ReadValue(const YAML::Node& node, const std::string& path, const FieldDescriptor& field,
+                 Message& message) {
     const google::protobuf::Reflection& fields = *message.GetReflection();
     if (field.cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
       ReadMessage(node, path,
-                  field.is_repeated() ? *fields.AddMessage(&message, &field) : *fields.MutableMessage(&message, &field));
+                  field.is_repeated() ? *fields.AddMessage(&message, &field)
+                                      : *fields.MutableMessage(&message, &field));
     } else if (!node.IsScalar()) {
       Expected(path, "a single value");
     } else {
@@ -139,17 +147,21 @@ class Reader {
     }
   }
 
-  void ReadScalar(const std::string& text, const std::string& path, const FieldDescriptor& field, Message& message) {
+  void ReadScalar(const std::string& text, const std::string& path, const FieldDescriptor& field,
+                  Message& message) {
     using google::protobuf::Reflection;
     const Reflection& fields = *message.GetReflection();
-    const auto store = [&](auto set, auto add, auto value) { (fields.*(field.is_repeated() ? add : set))(&message, &field, value); };
+    const auto store = [&](auto set, auto add, auto value) {
+      (fields.*(field.is_repeated() ? add : set))(&message, &field, value);
+    };
     int32_t int32 = 0;
     int64_t int64 = 0;
     const std::string lower = absl::AsciiStrToLower(text);
     switch (field.cpp_type()) {
       case FieldDescriptor::CPPTYPE_STRING:
         if (!IsUtf8(text)) return Expected(path, "UTF-8 text");
-        return field.is_repeated() ? fields.AddString(&message, &field, text) : fields.SetString(&message, &field, text);
+        return field.is_repeated() ? fields.AddString(&message, &field, text)
+                                   : fields.SetString(&message, &field, text);
       case FieldDescriptor::CPPTYPE_BOOL:
         if (lower != "true" && lower != "false") return Expected(path, "true or false");
         return store(&Reflection::SetBool, &Reflection::AddBool, lower == "true");
@@ -169,22 +181,26 @@ class Reader {
     }
   }
 
-  std::optional<int> ReadEnum(std::string_view lower, const std::string& path, const google::protobuf::EnumDescriptor& type) {
+  std::optional<int> ReadEnum(std::string_view lower, const std::string& path,
+                              const google::protobuf::EnumDescriptor& type) {
     std::vector<std::string> names;
     for (int at = 1; at < type.value_count(); ++at) {
       names.push_back(ShortName(*type.value(at)));
-      if (lower == names.back() || lower == absl::AsciiStrToLower(type.value(at)->name())) return type.value(at)->number();
+      if (lower == names.back() || lower == absl::AsciiStrToLower(type.value(at)->name()))
+        return type.value(at)->number();
     }
     Expected(path, absl::StrJoin(names, " or "));
     return std::nullopt;
   }
 
   void Expected(const std::string& path, std::string_view what) {
-    report_.AddFault(path, absl::StrCat(path.empty() ? "the file" : Clip(path.substr(1), 200), " must be ", what));
+    report_.AddFault(path, absl::StrCat(path.empty() ? "the file" : Clip(path.substr(1), 200),
+                                        " must be ", what));
   }
 
   bool CountNode() {
-    if (++nodes_ == kMaxNodes) report_.AddFault(1, "the file, with its aliases expanded, is too large");
+    if (++nodes_ == kMaxNodes)
+      report_.AddFault(1, "the file, with its aliases expanded, is too large");
     return nodes_ < kMaxNodes;
   }
 
@@ -201,10 +217,19 @@ int SecondDocumentLine(const std::string& text) {
     void OnDocumentEnd() override {}
     void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
     void OnAlias(const YAML::Mark& mark, YAML::anchor_t) override { Saw(mark); }
-    void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t, const std::string&) override { Saw(mark); }
-    void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override { Saw(mark); }
+    void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t,
+                  const std::string&) override {
+      Saw(mark);
+    }
+    void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t,
+                         YAML::EmitterStyle::value) override {
+      Saw(mark);
+    }
     void OnSequenceEnd() override {}
-    void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override { Saw(mark); }
+    void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t,
+                    YAML::EmitterStyle::value) override {
+      Saw(mark);
+    }
     void OnMapEnd() override {}
 
    private:
@@ -235,13 +260,16 @@ void YamlReport::AddFault(int line, std::string message) {
   if (faults_.size() < kMaxFaults) faults_.emplace(line, std::move(message));
 }
 
-void YamlReport::AddFault(std::string_view path, std::string message) { AddFault(LineOf(path), std::move(message)); }
+void YamlReport::AddFault(std::string_view path, std::string message) {
+  AddFault(LineOf(path), std::move(message));
+}
 
 absl::Status YamlReport::ToStatus(std::string_view file_name) const {
   if (faults_.empty()) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrJoin(faults_, "\n", [file_name](std::string* out, const auto& fault) {
-    absl::StrAppend(out, Printable(file_name), ":", fault.first, ": ", Printable(fault.second));
-  }));
+  return absl::InvalidArgumentError(
+      absl::StrJoin(faults_, "\n", [file_name](std::string* out, const auto& fault) {
+        absl::StrAppend(out, Printable(file_name), ":", fault.first, ": ", Printable(fault.second));
+      }));
 }
 
 YamlReport ParseYaml(std::string_view text, Message& message) {
@@ -249,7 +277,8 @@ YamlReport ParseYaml(std::string_view text, Message& message) {
   try {
     const std::string whole(text);
     const YAML::Node root = YAML::Load(whole);
-    if (const int line = SecondDocumentLine(whole)) report.AddFault(line, "the file must hold one YAML document");
+    if (const int line = SecondDocumentLine(whole))
+      report.AddFault(line, "the file must hold one YAML document");
     if (!root.IsNull()) Reader(report).ReadMessage(root, "", message);
   } catch (const YAML::Exception& error) {
     report.AddFault(std::max(error.mark.line + 1, 1), absl::StrCat("not valid YAML: ", error.msg));

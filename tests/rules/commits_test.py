@@ -1,0 +1,446 @@
+import base64
+
+import pytest
+
+from tests.support.tables import (
+    add,
+    array,
+    call,
+    column,
+    commit,
+    errors,
+    listing,
+    mapped,
+    metadata,
+    notes,
+    remove,
+    struct,
+    table,
+    versions,
+    warnings,
+)
+
+VECTOR = {
+    "storageType": "u",
+    "pathOrInlineDv": "ab",
+    "offset": 1,
+    "sizeInBytes": 4,
+    "cardinality": 1,
+}
+VECTORS_ON = {"delta.enableDeletionVectors": "true"}
+VECTORS = table(listing("deletionVectors"), VECTORS_ON)
+MAPPING = {"delta.columnMapping.mode": "name", "delta.columnMapping.maxColumnId": "2"}
+ICEBERG = {**MAPPING, "delta.enableIcebergCompatV2": "true"}
+ICEBERG_PROTOCOL = listing("columnMapping", "icebergCompatV2")
+TIMESTAMPS_ON = {"delta.enableInCommitTimestamps": "true"}
+TIMESTAMPS = table(listing("inCommitTimestamp"), TIMESTAMPS_ON, inCommitTimestamp=10)
+ROW_TRACKING = table(listing("domainMetadata", "rowTracking"))
+BY_DAY = table(columns=[column("id"), column("day", "date")], partition_by=["day"])
+APPEND_ONLY = table(config={"delta.appendOnly": "true"})
+MISMATCH = "DELTA_FEATURES_PROTOCOL_METADATA_MISMATCH"
+DOWNGRADE = "DELTA_INVALID_PROTOCOL_DOWNGRADE"
+
+
+def gate(stub, current, text):
+    return call(
+        stub, "ValidateCommit", commitJson=text, **({"current": current} if current else {})
+    )
+
+
+def meta(*arguments, **named):
+    return {"metaData": metadata(*arguments, **named)}
+
+
+def protocol(*features):
+    return {"protocol": listing(*features)}
+
+
+def domain(name, configuration="{}", removed=False):
+    return {"domainMetadata": {"domain": name, "configuration": configuration, "removed": removed}}
+
+
+def drop(*actions):
+    return commit(*actions, operation="DROP FEATURE")
+
+
+def provenance(version, time):
+    prefix = "delta.inCommitTimestampEnablement"
+    return meta({**TIMESTAMPS_ON, prefix + "Version": version, prefix + "Timestamp": time})
+
+
+DENIED = {
+    "list absent at writer 7": (
+        table(versions(1, 1)),
+        commit({"protocol": versions(1, 7)}),
+        "FEATURE_LIST_MISMATCH",
+        "writerFeatures",
+    ),
+    "reader feature asked only of writers": (
+        table(versions(1, 1)),
+        commit({"protocol": {**versions(1, 7), "writerFeatures": ["v2Checkpoint"]}}),
+        "FEATURE_MISPLACED",
+        "v2Checkpoint",
+    ),
+    "feature in the wrong case": (
+        table(listing()),
+        commit(protocol("AppendOnly")),
+        "FEATURE_MISSPELLED",
+        "AppendOnly",
+    ),
+    "change feed on writer 2": (
+        table(),
+        commit(meta({"delta.enableChangeDataCapture": "true"})),
+        MISMATCH,
+        "changeDataFeed",
+    ),
+    "mapping on reader 1": (
+        table(versions(1, 5)),
+        commit(meta(MAPPING, [mapped("a", 1)])),
+        MISMATCH,
+        "columnMapping",
+    ),
+    "variant deep in an array": (
+        table(),
+        commit(meta(columns=[column("a", array(struct(column("v", "variant"))))])),
+        MISMATCH,
+        "variantType",
+    ),
+    "repeated column id": (
+        table(versions(2, 5)),
+        commit(meta(MAPPING, [mapped("a", 1), mapped("b", 1, physical="b")])),
+        "INVALID_COLUMN_MAPPING",
+        "b",
+    ),
+    "repeated physical name": (
+        table(versions(2, 5)),
+        commit(meta(MAPPING, [mapped("a", 1), mapped("b", 2, physical="col-1")])),
+        "INVALID_COLUMN_MAPPING",
+        "b",
+    ),
+    "id above the recorded one": (
+        table(versions(2, 5)),
+        commit(meta(MAPPING, [mapped("a", 3)])),
+        "DELTA_COLUMN_MAPPING_MAX_COLUMN_ID_NOT_SET_CORRECTLY",
+        "delta.columnMapping.maxColumnId",
+    ),
+    "names that differ by case": (
+        table(),
+        commit(meta(columns=[column("é"), column("É")])),
+        "DELTA_DUPLICATE_COLUMNS_FOUND",
+        "`É`",
+    ),
+    "array without nested ids": (
+        table(ICEBERG_PROTOCOL),
+        commit(meta(ICEBERG, [mapped("a", 1, array("long"))])),
+        "DELTA_ICEBERG_COMPAT_VIOLATION",
+        "a",
+    ),
+    "iceberg file without a count": (
+        table(ICEBERG_PROTOCOL, ICEBERG, [mapped("a", 1)]),
+        commit(add(stats='{"minValues":{"numRecords":1}}')),
+        "DELTA_ICEBERG_COMPAT_VIOLATION",
+        "add.stats",
+    ),
+    "schema taken away": (
+        table(),
+        commit({"metaData": {**metadata(), "schemaString": None}}),
+        "SCHEMA_MISSING",
+        "schemaString",
+    ),
+    "one bad value for another": (
+        table(config={"delta.appendOnly": "yes"}),
+        commit(meta({"delta.appendOnly": "no"})),
+        "INVALID_PROPERTY_VALUE",
+        "delta.appendOnly",
+    ),
+    "drop of a feature in use": (VECTORS, drop(protocol()), DOWNGRADE, "deletionVectors"),
+    "drop of two features": (
+        table(listing("deletionVectors", "v2Checkpoint")),
+        drop(protocol()),
+        DOWNGRADE,
+        "v2Checkpoint",
+    ),
+    "drop of a permanent feature": (
+        table(listing("timestampNtz")),
+        drop(protocol()),
+        DOWNGRADE,
+        "timestampNtz",
+    ),
+    "drop of another feature": (
+        table(listing("deletionVectors")),
+        commit(
+            protocol(),
+            operation="DROP FEATURE",
+            operationParameters={"featureName": "v2Checkpoint"},
+        ),
+        DOWNGRADE,
+        "deletionVectors",
+    ),
+    "unknown feature lost": (
+        table(listing("vendorThing")),
+        commit(protocol()),
+        DOWNGRADE,
+        "vendorThing",
+    ),
+    "listed idle feature lost": (
+        table(listing("appendOnly")),
+        commit(protocol()),
+        DOWNGRADE,
+        "appendOnly",
+    ),
+    "append-only lifted in the same commit": (
+        APPEND_ONLY,
+        commit(meta(), remove()),
+        "DELTA_CANNOT_MODIFY_APPEND_ONLY",
+        "delta.appendOnly",
+    ),
+    "escaped action name": (
+        APPEND_ONLY,
+        '{"r\\u0065move":{"path":"a","dataChange":true}}',
+        "DELTA_CANNOT_MODIFY_APPEND_ONLY",
+        "delta.appendOnly",
+    ),
+    "file added twice": (
+        table(),
+        commit(add(), add()),
+        "DELTA_DUPLICATE_ACTIONS_FOUND",
+        "a.parquet",
+    ),
+    "file added and removed": (
+        table(),
+        commit(remove(), add()),
+        "DELTA_DUPLICATE_ACTIONS_FOUND",
+        "a.parquet",
+    ),
+    "application twice": (
+        table(),
+        commit(*[{"txn": {"appId": "s", "version": 1}}] * 2),
+        "DELTA_DUPLICATE_ACTIONS_FOUND",
+        "s",
+    ),
+    "file without a size": (table(), commit(add(size=None)), "INVALID_ACTION", "add.size"),
+    "sidecar in a commit": (
+        table(),
+        commit({"sidecar": {"path": "s"}}),
+        "INVALID_ACTION",
+        "sidecar",
+    ),
+    "vector without a count": (
+        VECTORS,
+        commit(add(deletionVector=VECTOR, stats=None)),
+        "DELTA_DELETION_VECTOR_MISSING_NUM_RECORDS",
+        "add.stats",
+    ),
+    "new vector while switched off": (
+        table(listing("deletionVectors")),
+        commit(remove(), add(deletionVector=VECTOR)),
+        "DELTA_ADDING_DELETION_VECTORS_DISALLOWED",
+        "delta.enableDeletionVectors",
+    ),
+    "domain without its feature": (
+        table(),
+        commit(domain("d")),
+        "DELTA_DOMAIN_METADATA_NOT_SUPPORTED",
+        "domainMetadata",
+    ),
+    "file without row ids": (ROW_TRACKING, commit(add()), "ROW_IDS_MISSING", "rowTracking"),
+    "file without its partition": (
+        BY_DAY,
+        commit(add()),
+        "DELTA_INVALID_PARTITIONING_SCHEMA",
+        "day",
+    ),
+    "timestamp missing": (
+        TIMESTAMPS,
+        commit(add()),
+        "DELTA_MISSING_COMMIT_TIMESTAMP",
+        "inCommitTimestamp",
+    ),
+    "commitInfo not first": (
+        TIMESTAMPS,
+        '{"txn":{"appId":"s","version":1}}\n' + commit(inCommitTimestamp=11),
+        "DELTA_MISSING_COMMIT_INFO",
+        "commitInfo",
+    ),
+    "wrong enablement version": (
+        table(listing("inCommitTimestamp")),
+        commit(provenance("4", "11"), inCommitTimestamp=11),
+        "IN_COMMIT_TIMESTAMP_PROVENANCE",
+        "delta.inCommitTimestampEnablementVersion",
+    ),
+}
+
+WARNED = {
+    "iceberg v1 beside vectors": (
+        None,
+        commit(
+            protocol("columnMapping", "deletionVectors", "icebergCompatV1"),
+            meta({**MAPPING, "delta.enableIcebergCompatV1": "true"}, [mapped("a", 1)]),
+        ),
+        "DELTA_ICEBERG_COMPAT_VIOLATION",
+    ),
+    "clustering without its domain": (
+        None,
+        commit(protocol("clustering", "domainMetadata"), meta()),
+        "CLUSTERING_DOMAIN_MISSING",
+    ),
+    "first commit without a schema": (
+        None,
+        commit({"protocol": versions(1, 2)}, {"metaData": {**metadata(), "schemaString": None}}),
+        "SCHEMA_MISSING",
+    ),
+    "null property": (table(), commit(meta({"a": None})), "NULL_PROPERTY_DROPPED"),
+    "another vendor's isolation level": (
+        table(),
+        commit(meta({"delta.isolationLevel": "WriteSerializable"})),
+        "INVALID_PROPERTY_VALUE",
+    ),
+    "old fault beside a new property": (
+        table(config={"delta.appendOnly": "yes"}),
+        commit(meta({"delta.appendOnly": "yes", "a": "b"})),
+        "INVALID_PROPERTY_VALUE",
+    ),
+    "drop of an unknown feature": (
+        table(listing("vendorThing")),
+        drop(protocol()),
+        "FEATURE_DROP_UNVERIFIED",
+    ),
+}
+
+CLEAN = {
+    "mending commit": (table(listing(), VECTORS_ON), commit(protocol("deletionVectors"))),
+    "mending a feature's case": (table(listing("AppendOnly")), commit(protocol("appendOnly"))),
+    "drop of a switched-off feature": (
+        table(listing("deletionVectors"), {"delta.enableDeletionVectors": "false"}),
+        drop(protocol()),
+    ),
+    "drop of a preview beside the stable": (
+        table(
+            listing("typeWidening", "typeWidening-preview"), {"delta.enableTypeWidening": "true"}
+        ),
+        drop(protocol("typeWidening")),
+    ),
+    "drop from a legacy protocol": (table(versions(2, 5)), drop({"protocol": versions(1, 4)})),
+    "drop with its last domain": (
+        table(listing("domainMetadata")),
+        drop(protocol(), domain("d", removed=True)),
+    ),
+    "not null on writer 1": (
+        table(versions(1, 1)),
+        commit(meta(columns=[column("a", nullable=False)])),
+    ),
+    "compaction of an append-only table": (
+        APPEND_ONLY,
+        commit(remove(dataChange=False), add("b", dataChange=False)),
+    ),
+    "append-only set in the same commit": (
+        table(),
+        commit(meta({"delta.appendOnly": "true"}), remove()),
+    ),
+    "delete by vector": (
+        VECTORS,
+        commit(remove(), add(deletionVector=VECTOR, stats='{ "x": {}, "numRecords": 3}')),
+    ),
+    "null partition value": (BY_DAY, commit(add(partitionValues={"day": None}))),
+    "physical partition name": (
+        table(versions(2, 5), MAPPING, [mapped("a", 1), mapped("day", 2)], ["day"]),
+        commit(add(partitionValues={"col-2": "1"})),
+    ),
+    "row ids": (ROW_TRACKING, commit(add(baseRowId=0, defaultRowCommitVersion=5))),
+    "late timestamps with provenance": (
+        table(listing("inCommitTimestamp")),
+        commit(provenance("5", "11"), inCommitTimestamp=11),
+    ),
+    "null actions, CRLF and blank lines": (
+        table(),
+        '\r\n{"add":null,"commitInfo":{"operation":7,"x":"\\ud800"}}\r\n\r\n',
+    ),
+}
+
+
+@pytest.mark.parametrize("current, text, code, subject", DENIED.values(), ids=DENIED)
+def test_denied(stub, current, text, code, subject):
+    response = gate(stub, current, text)
+    assert (code, subject) in errors(response)
+    assert not response.HasField("table")
+
+
+@pytest.mark.parametrize("current, text, code", WARNED.values(), ids=WARNED)
+def test_allowed_with_a_warning(stub, current, text, code):
+    response = gate(stub, current, text)
+    assert errors(response) == []
+    assert [found for found, _ in warnings(response)] == [code]
+
+
+@pytest.mark.parametrize("current, text", CLEAN.values(), ids=CLEAN)
+def test_allowed_without_findings(stub, current, text):
+    response = gate(stub, current, text)
+    assert (errors(response), list(response.findings)) == ([], [])
+    assert response.table.version == 5
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        b'{"x":tru}',
+        b'{"x":[1 2]}',
+        b'{"x":{"a" 1}}',
+        b'{"x":"\\q"}',
+        b'{"x":"\xff"}',
+        b'{"x":1}{"y":2}',
+        b'{"x":1}}',
+        b'{"x":1,}',
+        b'{"x":01}',
+        b'{"x":nul}',
+        b"[]",
+        b"7",
+        b'{"add":7}',
+        b'{"remove":{"path":"a","dataChange":"true"}}',
+        b'\xef\xbb\xbf{"x":1}',
+        b'{"x":' + b"[" * 5000 + b"]" * 5000 + b"}",
+        b'{"txn":{"appId":"a","version":1},"remove":{"path":"a","dataChange":true}}',
+    ],
+    ids=lambda line: repr(line[:30]),
+)
+def test_a_malformed_line_is_denied_by_its_number(stub, line):
+    text = commit().encode() + b"\n" + line + b"\n" + commit(add()).encode()
+    response = call(
+        stub, "ValidateCommit", current=table(), commitBytes=base64.b64encode(text).decode()
+    )
+    assert errors(response) == [("MALFORMED_COMMIT", "line 3")]
+
+
+def test_a_commit_cut_anywhere_in_a_line_is_denied(stub):
+    first, line = commit(add(deletionVector=VECTOR)).splitlines()
+    for end in range(1, len(line)):
+        assert errors(gate(stub, VECTORS, f"{first}\n{line[:end]}")) == [
+            ("MALFORMED_COMMIT", "line 2")
+        ]
+
+
+def test_a_new_fault_is_found_behind_more_old_ones_than_are_shown(stub):
+    old = [column(f"c{n}") for n in range(1000)]
+    response = gate(
+        stub, table(versions(2, 5), MAPPING, old), commit(meta(MAPPING, [*old, column("new")]))
+    )
+    assert set(errors(response)) == {("INVALID_COLUMN_MAPPING", "new")}
+    assert response.findings[-1].code == "FINDINGS_OMITTED"
+
+
+def test_a_proposed_state_may_be_a_drop_and_says_what_went_unchecked(stub):
+    response = call(
+        stub, "ValidateCommit", current=table(listing("deletionVectors")), proposed=table(listing())
+    )
+    assert (errors(response), warnings(response)) == (
+        [],
+        [("FEATURE_DROP_UNVERIFIED", "deletionVectors")],
+    )
+    assert notes(response) == [("CHECK_SKIPPED", "commit_json")]
+
+
+def test_a_missing_last_timestamp_is_a_note_and_the_result_has_the_new_one(stub):
+    response = gate(
+        stub, table(listing("inCommitTimestamp"), TIMESTAMPS_ON), commit(inCommitTimestamp=11)
+    )
+    assert notes(response) == [("CHECK_SKIPPED", "current.in_commit_timestamp")]
+    assert response.table.in_commit_timestamp == 11
