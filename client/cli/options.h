@@ -134,7 +134,7 @@ inline void AddPropertiesOption(CLI::App& app, PropertySource& source) {
 
 // Properties as KEY=VALUE arguments, with --properties for a file.
 inline void AddAssignments(CLI::App& app, PropertySource& source) {
-  AddText(app, "KEY=VALUE", source.assignments, "", "Properties; they override --properties");
+  AddText(app, "PROPERTY", source.assignments, "KEY=VALUE", "Overrides --properties");
   AddPropertiesOption(app, source);
 }
 
