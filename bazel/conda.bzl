@@ -29,8 +29,20 @@ def _impl(rctx):
     ])
     rctx.file("prefix.bzl", "PREFIX = %r\n" % prefix)
     rctx.file("prefix.txt", prefix)
+
+    # libFuzzer needs clang, which then uses gcc's headers, libraries and linker.
+    clang = rctx.getenv("DELTA_POLICY_CLANG")
+    clang_flags = [
+        "--target=" + _TRIPLE,
+        "--gcc-toolchain=" + prefix,
+        "--sysroot=%s/%s/sysroot" % (prefix, _TRIPLE),
+        "-B%s/bin" % prefix,
+    ]
     rctx.template("BUILD.bazel", Label("//bazel:conda.BUILD.tpl"), {
         "%{absl}": repr(absl),
+        "%{compiler_flags}": repr(clang_flags if clang else []),
+        "%{compiler_root}": clang.rsplit("/bin/", 1)[0] if clang else prefix,
+        "%{compiler}": clang or tool + "gcc",
         "%{hash}": str(env_hash),
         "%{prefix}": prefix,
         "%{tool}": tool,

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "lib/features/registry.h"
 #include "lib/findings/report.h"
 #include "lib/properties/keys.h"
@@ -88,8 +89,8 @@ std::string Describe(const Engine& engine, const Obstacle& obstacle, const Table
   const std::string_view can = obstacle.access == Access::kBlocked   ? " cannot "
                                : obstacle.access == Access::kLimited ? " can only partly "
                                                                      : " is not known to ";
-  return absl::StrCat(engine.id(), can, verb, " ", what, ".", obstacle.reason.empty() ? "" : " ",
-                      obstacle.reason);
+  return absl::StrCat(engine.id(), can, verb, " ", what, obstacle.reason.empty() ? "" : ": ",
+                      absl::StripSuffix(obstacle.reason, "."), ".");
 }
 
 std::string WayOut(const Engine& engine, const Obstacle& obstacle, const TableState& table) {

@@ -48,6 +48,14 @@ void CheckDefinition(const Schema& schema, const Column& column, Findings& findi
   }
 }
 
+// Spark wrote these while type widening was in preview. The protocol now asks for ten digits.
+bool FitsOnlyByItsOwnDigits(const Schema::TypeChange& change) {
+  const int digits =
+      change.to.kind == TypeKind::kDecimal ? change.to.precision - change.to.scale : 0;
+  return (change.from.kind == TypeKind::kByte && digits >= 3) ||
+         (change.from.kind == TypeKind::kShort && digits >= 5);
+}
+
 void CheckRowTrackingNames(const TableState& table, Findings& findings) {
   for (const std::string_view key : keys::kRowTrackingColumnKeys) {
     const std::optional<std::string_view> name = table.config.Find(key);
@@ -170,14 +178,19 @@ void CheckPartitionColumns(const TableState& table, Findings& findings) {
   }
 }
 
-void CheckTypeChanges(const Schema& schema, Findings& findings) {
+void CheckTypeChanges(const TableState& table, Findings& findings) {
+  const Schema& schema = *table.schema;
   for (const Schema::TypeChange& change : schema.type_changes()) {
     if (IsWidening(change.from, change.to)) continue;
-    ReportColumn(schema, schema.columns()[change.column], kError,
-                 Code::DELTA_UNSUPPORTED_TYPE_CHANGE_IN_SCHEMA,
-                 absl::StrCat("records a change from ", Quote(change.from.name), " to ",
-                              Quote(change.to.name), ", which is no widening"),
-                 "Rewrite the data with the new type instead.", findings);
+    const bool from_preview = FitsOnlyByItsOwnDigits(change) &&
+                              table.protocol.Supports(Feature::kTypeWideningPreview) &&
+                              !table.protocol.Supports(Feature::kTypeWidening);
+    ReportColumn(
+        schema, schema.columns()[change.column], from_preview ? kWarning : kError,
+        Code::DELTA_UNSUPPORTED_TYPE_CHANGE_IN_SCHEMA,
+        absl::StrCat("records a change from ", Quote(change.from.name), " to ",
+                     Quote(change.to.name), ", which Delta Spark does not read as a widening"),
+        "Rewrite the data with the new type instead.", findings);
   }
 }
 

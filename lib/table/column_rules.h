@@ -29,7 +29,8 @@ void CheckChangeFeedNames(const TableState& table, Code code, Severity severity,
 // Partition columns exist, once each, and have partition values.
 void CheckPartitionColumns(const TableState& table, Findings& findings);
 
-void CheckTypeChanges(const Schema& schema, Findings& findings);
+// Recorded type changes are ones that typeWidening can read.
+void CheckTypeChanges(const TableState& table, Findings& findings);
 
 // Reports "Column <path> <what>." with the column's path as the subject.
 void ReportColumn(const Schema& schema, const Column& column, Severity severity, Code code,

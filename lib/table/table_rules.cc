@@ -100,7 +100,7 @@ void CheckTable(const TableState& table, Findings& findings) {
   CheckColumnDefinitions(table, findings);
   CheckPartitionColumns(table, findings);
   CheckColumnMapping(table, findings);
-  CheckTypeChanges(schema, findings);
+  CheckTypeChanges(table, findings);
   CheckStorableTypes(schema, kWarning, findings);
   CheckUnmappedNames(table, kWarning, findings);
   CheckChangeFeedNames(table, Code::RESERVED_CDC_COLUMNS_ON_WRITE, kWarning, findings);

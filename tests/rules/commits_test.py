@@ -37,6 +37,11 @@ TIMESTAMPS = table(listing("inCommitTimestamp"), TIMESTAMPS_ON, inCommitTimestam
 ROW_TRACKING = table(listing("domainMetadata", "rowTracking"))
 BY_DAY = table(columns=[column("id"), column("day", "date")], partition_by=["day"])
 APPEND_ONLY = table(config={"delta.appendOnly": "true"})
+BYTE_TO_SMALL_DECIMAL = column(
+    "a",
+    "decimal(4,1)",
+    metadata={"delta.typeChanges": [{"fromType": "byte", "toType": "decimal(4,1)"}]},
+)
 MISMATCH = "DELTA_FEATURES_PROTOCOL_METADATA_MISMATCH"
 DOWNGRADE = "DELTA_INVALID_PROTOCOL_DOWNGRADE"
 
@@ -69,6 +74,12 @@ def provenance(version, time):
 
 
 DENIED = {
+    "type change beyond the protocol": (
+        table(listing("typeWidening")),
+        commit(meta(columns=[BYTE_TO_SMALL_DECIMAL])),
+        "DELTA_UNSUPPORTED_TYPE_CHANGE_IN_SCHEMA",
+        "a",
+    ),
     "list absent at writer 7": (
         table(versions(1, 1)),
         commit({"protocol": versions(1, 7)}),
@@ -271,6 +282,11 @@ DENIED = {
 }
 
 WARNED = {
+    "type change of the preview": (
+        table(listing("typeWidening-preview")),
+        commit(meta(columns=[BYTE_TO_SMALL_DECIMAL])),
+        "DELTA_UNSUPPORTED_TYPE_CHANGE_IN_SCHEMA",
+    ),
     "iceberg v1 beside vectors": (
         None,
         commit(

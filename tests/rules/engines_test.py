@@ -88,7 +88,7 @@ def test_every_profile_cites_its_source_and_is_judged_by_default(stub):
 def test_a_plan_lists_only_the_engines_that_it_locks_out(stub):
     response = call(stub, "PlanTableChange", current=table(), addFeature={"feature": "rowTracking"})
     lost = {each.engine: each for each in response.locked_out_engines}
-    assert "delta-spark@4.4.0" not in lost and "delta-rs-python-pyarrow@1.5.0" not in lost
+    assert "delta-spark@4.4.0" not in lost and "fabric-direct-lake@docs-2026-05-08" not in lost
     old = lost["delta-spark@3.1.0"]
     assert (old.read_after, old.write_after, old.blockers) == (
         api.ACCESS_SUPPORTED,

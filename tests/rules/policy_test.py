@@ -38,7 +38,10 @@ rules:
   - name: strict
     tables: ["strict.*"]
     allow_features: [appendOnly, invariants, domainMetadata]
-    warnings: {{DELTA_UNKNOWN_CONFIGURATION: error, VALUE_NOT_PORTABLE: off, INVALID_PROPERTY_VALUE: off}}
+    warnings:
+      DELTA_UNKNOWN_CONFIGURATION: error
+      VALUE_NOT_PORTABLE: off
+      INVALID_PROPERTY_VALUE: off
 """
 COMPLIANT = {"delta.appendOnly": "true"}
 

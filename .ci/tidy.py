@@ -1,0 +1,74 @@
+"""Runs clang-tidy on the given files, or on every C++ file: tidy.py TOOLCHAIN CACHE [FILE...]
+
+A file that passed is skipped until it, a header that it includes or the configuration changes.
+"""
+
+import concurrent.futures
+import functools
+import hashlib
+import os
+import pathlib
+import re
+import subprocess
+import sys
+
+TRIPLE = "x86_64-conda-linux-gnu"
+GENERATED = ["bazel-bin", "bazel-bin/proto", "bazel-bin/external/conda"]
+SETTINGS = [".clang-tidy", ".ci/environment.yml", ".ci/tidy.py", "bazel/environment.yml"]
+
+
+@functools.cache
+def includes_of(path: pathlib.Path) -> list[pathlib.Path]:
+    """The project's own and generated headers that a file names."""
+    names = re.findall(r'^#include "(.+?)"', path.read_text(), re.MULTILINE)
+    candidates = (pathlib.Path(root, name) for name in names for root in [".", *GENERATED])
+    return [each for each in candidates if each.is_file()]
+
+
+def fingerprint(source: pathlib.Path) -> str:
+    inputs, pending = set(map(pathlib.Path, SETTINGS)), [source]
+    while pending:
+        if (path := pending.pop()) not in inputs:
+            inputs.add(path)
+            pending += includes_of(path)
+    digest = hashlib.sha256()
+    for path in sorted(inputs):
+        digest.update(b"%s\0%s\0" % (bytes(path), path.read_bytes()))
+    return digest.hexdigest()
+
+
+def check(toolchain: str, cache: pathlib.Path, source: pathlib.Path) -> bool:
+    passed = cache / fingerprint(source)
+    if passed.exists():
+        return True
+    flags = [
+        "-std=c++20",
+        f"--target={TRIPLE}",
+        f"--gcc-toolchain={toolchain}",
+        f"--sysroot={toolchain}/{TRIPLE}/sysroot",
+        "-DPROTOBUF_USE_DLLS",
+        "-iquote.",
+        *(f"-isystem{root}" for root in [f"{toolchain}/include", *GENERATED]),
+    ]
+    command = ["clang-tidy", "--quiet", str(source), "--", *flags]
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode != 0:
+        print(result.stdout or result.stderr, flush=True)
+        return False
+    passed.touch()
+    return True
+
+
+def main() -> int:
+    toolchain, cache, *names = sys.argv[1:]
+    names = names or subprocess.check_output(["git", "ls-files", "*.cc"], text=True).split()
+    os.makedirs(cache, exist_ok=True)
+    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+        run = functools.partial(check, toolchain, pathlib.Path(cache))
+        results = list(pool.map(run, map(pathlib.Path, names)))
+    print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

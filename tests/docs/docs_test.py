@@ -1,0 +1,83 @@
+"""The docs say what the product does."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from tests.support.server import CLI, ROOT, SERVER, running_server
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("**/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def readme_examples():
+    for block in blocks(ROOT / "README.md", "console"):
+        yield from re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
+
+
+def test_the_readmes_examples_print_what_it_shows(tmp_path):
+    examples = list(readme_examples())
+    assert len(examples) > 1
+    (tmp_path / "delta-policy").symlink_to(CLI)
+    (tmp_path / "docs").symlink_to(ROOT / "docs")
+    environment = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    with running_server() as server:
+        for command, shown in examples:
+            command = command.replace("./bazelw exec ", "").replace(
+                "127.0.0.1:50051", server.address
+            )
+            result = subprocess.run(
+                ["bash", "-c", command],
+                cwd=tmp_path,
+                env=environment,
+                capture_output=True,
+                text=True,
+                timeout=120,
+            )
+            assert (result.stdout, result.stderr) == (shown, ""), command
+
+
+def test_the_reference_pages_are_current(tmp_path):
+    subprocess.run([ROOT / "docs/generate", tmp_path], check=True)
+    fresh = {page.name: page.read_text() for page in tmp_path.iterdir()}
+    kept = {page.name: page.read_text() for page in (ROOT / "docs/reference").iterdir()}
+    assert kept == fresh, "run ./bazelw run //docs:generate"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_between_pages_lead_somewhere(page):
+    for target, anchor in re.findall(
+        r"\]\((?!http)([^)#]+\.(?:md|yaml|proto))#?([^)]*)\)", page.read_text()
+    ):
+        headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(), re.MULTILINE)
+        assert not anchor or anchor in [each.lower().replace(" ", "-") for each in headings]
+
+
+def test_every_code_in_the_commit_rules_exists():
+    named = set(re.findall(r"`([A-Z]+(?:_[A-Z]+)+)`", (ROOT / "docs/commits.md").read_text()))
+    known = set(
+        re.findall(r"^\| `(\w+)`", (ROOT / "docs/reference/findings.md").read_text(), re.MULTILINE)
+    )
+    assert named and named - known == set()
+
+
+def test_every_server_flag_is_documented():
+    flags = set(
+        re.findall(
+            r"^ +(--[a-z-]+)", subprocess.check_output([SERVER, "--help"], text=True), re.MULTILINE
+        )
+    )
+    documented = set(re.findall(r"`(--[a-z-]+)", (ROOT / "docs/operations.md").read_text()))
+    assert flags - {"--version"} == documented
+
+
+def test_the_policy_example_loads(tmp_path):
+    (example,) = blocks(ROOT / "docs/policy.md", "yaml")
+    (tmp_path / "policy.yaml").write_text(example)
+    with running_server(f"--policy={tmp_path}/policy.yaml") as server:
+        assert server.await_log(r"with (\d+) rules") == "1"

@@ -1,0 +1,108 @@
+#include "tests/fuzz/targets.h"
+
+#include <algorithm>
+#include <string>
+
+#include "absl/log/check.h"
+#include "absl/strings/str_join.h"
+#include "client/cli/properties/encoding.h"
+#include "client/cli/properties/property_file.h"
+#include "lib/commit/replay.h"
+#include "lib/evaluator.h"
+#include "lib/properties/column_list.h"
+#include "lib/properties/interval.h"
+#include "lib/schema/column_finder.h"
+#include "lib/schema/rewrite.h"
+
+namespace deltapolicy {
+namespace {
+
+template <typename Response>
+void CheckVerdict(const absl::Status& status, const Response& response) {
+  if (absl::IsResourceExhausted(status)) return;
+  CHECK_OK(status);
+  const bool has_error =
+      std::ranges::count(response.findings(), v1::SEVERITY_ERROR, &v1::Finding::severity) > 0;
+  CHECK_EQ(response.verdict(), has_error ? v1::VERDICT_DENIED : v1::VERDICT_ALLOWED);
+  // A client could not parse a response with a string that is not UTF-8.
+  CHECK(Response().ParseFromString(response.SerializeAsString()));
+}
+
+void Intervals(std::string_view input) {
+  const std::optional<Interval> interval = ParseInterval(input);
+  if (!interval || interval->TotalMicroseconds() < 0) return;
+  const int64_t total = interval->TotalMicroseconds();
+  CHECK_EQ(ParseInterval(PortableInterval(total)).value().TotalMicroseconds(), total);
+}
+
+void ColumnLists(std::string_view input) {
+  const std::optional<ColumnList> list = ParseColumnList(input);
+  if (!list) return;
+  const std::string written = absl::StrJoin(
+      list->paths, ",", [](std::string* out, const ColumnPath& path) { *out += PathText(path); });
+  CHECK(ParseColumnList(written).value().paths == list->paths);
+}
+
+void Schemas(std::string_view input) {
+  const auto schema = Schema::Parse(input, 100);
+  if (schema->sound()) {
+    const auto rewritten = Schema::Parse(WithoutMetadata(*schema, kMappingMetadataKeys), 100);
+    CHECK(rewritten->sound() && !rewritten->Has(kMappingMetadata));
+    CHECK_EQ(rewritten->columns().size(), schema->columns().size());
+  }
+  // The transport refuses any other string.
+  if (!cli::IsUtf8(input)) return;
+  v1::PlanTableChangeRequest request;
+  request.mutable_create()->set_schema_string(input);
+  (input.size() % 2 == 0 ? request.mutable_create()->add_partition_columns()
+                         : request.mutable_create()->add_clustering_columns())
+      ->assign("b");
+  (*request.mutable_create()->mutable_properties())["delta.enableIcebergCompatV3"] =
+      input.size() % 3 == 0 ? "true" : "false";
+  (*request.mutable_create()->mutable_properties())["delta.dataSkippingStatsColumns"] =
+      "a.element.c";
+  v1::PlanTableChangeResponse response;
+  CheckVerdict(Evaluator().PlanTableChange(request, response), response);
+}
+
+// As a first commit, and then on top of the table that it leaves, good or bad.
+void Commits(std::string_view input) {
+  v1::ValidateCommitRequest request;
+  request.set_commit_bytes(input);
+  v1::ValidateCommitResponse first, second;
+  CheckVerdict(Evaluator().ValidateCommit(request, first), first);
+  *request.mutable_current() = ReplayCommit({}, input.substr(0, input.size() / 2));
+  CheckVerdict(Evaluator().ValidateCommit(request, second), second);
+}
+
+void PropertyFiles(std::string_view input) {
+  const auto file = cli::ParsePropertyFile(input);
+  if (!file.ok()) return;
+  v1::ValidatePropertiesRequest request;
+  request.mutable_properties()->insert(file->properties.begin(), file->properties.end());
+  *request.mutable_session_conf() = request.properties();
+  v1::ValidatePropertiesResponse response;
+  CheckVerdict(Evaluator().ValidateProperties(request, response), response);
+}
+
+void Policies(std::string_view input) {
+  const auto policy = Policy::Parse(input, "policy");
+  if (!policy.ok()) return;
+  v1::PlanTableChangeRequest request;
+  request.set_table_name("prod.bi.orders");
+  (*request.mutable_create()->mutable_properties())["delta.enableDeletionVectors"] = "TRUE";
+  v1::PlanTableChangeResponse response;
+  CheckVerdict(Evaluator(*policy).PlanTableChange(request, response), response);
+}
+
+constexpr FuzzTarget kTargets[] = {
+    {"column_lists", ColumnLists},     {"commits", Commits},
+    {"intervals", Intervals},          {"policies", Policies},
+    {"property_files", PropertyFiles}, {"schemas", Schemas},
+};
+
+}  // namespace
+
+std::span<const FuzzTarget> FuzzTargets() { return kTargets; }
+
+}  // namespace deltapolicy
