@@ -8,13 +8,20 @@ from tests.support.cases import Case, faults
 RETENTION_WAIT = re.compile(
     r"DELTA_FEATURE_DROP_(\w*WAIT_FOR_RETENTION_PERIOD|HISTORICAL_VERSIONS_EXIST)"
 )
+# Notes that the recorder gives a case.
 AFTER_THE_WAIT = "Spark asked to wait for the retention period; this is its table after the wait."
+DOWNGRADE_ALLOWED = "The session let REPLACE downgrade the protocol."
 
-# Refusals that come from what is installed beside Spark, by the exception in the case's note.
-SURROUNDINGS = {
-    "no catalog": r"DELTA_UNSUPPORTED_CATALOG_MANAGED_TABLE_CREATION",
-    "no commit coordinator": r"Unknown commit.coordinator",
-    "no UniForm converter": r"DELTA_MISSING_ICEBERG_CLASS|DELTA_MISSING_HUDI_CLASS",
+# Each name has a pattern for the case's note, and one for the server's faults.
+DIFFERENCES = {
+    "no catalog": (r"DELTA_UNSUPPORTED_CATALOG_MANAGED_TABLE_CREATION", ""),
+    "no commit coordinator": (r"Unknown commit.coordinator", ""),
+    "no UniForm converter": (r"DELTA_MISSING_(ICEBERG|HUDI)_CLASS", "got VERDICT_ALLOWED"),
+    "broken clustering domain": (r"None\.get in ClusteringColumnInfo", "got VERDICT_ALLOWED"),
+    "downgrade by REPLACE": (
+        re.escape(DOWNGRADE_ALLOWED),
+        "DELTA_INVALID_PROTOCOL_DOWNGRADE|ROW_TRACKING_COLUMN_NAME_MISSING",
+    ),
 }
 
 
@@ -24,8 +31,8 @@ def explain(stub: Any, case: Case, found: list[str]) -> str | None:
     if note == AFTER_THE_WAIT:
         # The plan must still be the table that Spark ends up with.
         return None if found else "retention wait"
-    for name, pattern in SURROUNDINGS.items():
-        # Spark never reached a verdict of its own, so any well-formed answer will do.
-        if found and re.search(pattern, note) and not faults(stub, case | {"expect": {}}):
-            return name
+    for name, (in_note, in_faults) in DIFFERENCES.items():
+        if found and re.search(in_note, note) and re.search(in_faults, " ".join(found)):
+            well_formed = not faults(stub, case | {"expect": {}})
+            return name if well_formed else None
     return None

@@ -56,6 +56,18 @@ class Refused(Exception):
         return f"{self.exception}: {' '.join(self.message.split())[:300]}"
 
 
+def _refusal(thrown: Any) -> Refused:
+    exception, message = thrown.getClass().getSimpleName(), thrown.getMessage() or ""
+    if message.startswith("[INTERNAL_ERROR]") and thrown.getCause():
+        return _refusal(thrown.getCause())
+    if exception in ("AssertionError", "NoSuchElementException"):
+        # Their messages say nothing, so name the class that threw.
+        classes = (frame.getClassName() for frame in thrown.getStackTrace())
+        thrower = next((name for name in classes if not name.startswith(("scala.", "java."))), "")
+        message += " in " + thrower.rpartition(".")[2]
+    return Refused(exception, message)
+
+
 def _literal(text: str) -> str:
     return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
@@ -133,10 +145,7 @@ class DeltaSpark:
             yield
         except (CapturedException, Py4JJavaError) as error:
             thrown: Any = getattr(error, "java_exception", None) or vars(error)["_origin"]
-            message = thrown.getMessage() or ""
-            if message.startswith("[INTERNAL_ERROR]") and thrown.getCause():
-                message = f"[INTERNAL_ERROR] {thrown.getCause().toString()}"
-            raise Refused(thrown.getClass().getSimpleName(), message) from None
+            raise _refusal(thrown) from None
         finally:
             for key in session_conf:
                 self._conf.unset(key)

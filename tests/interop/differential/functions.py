@@ -42,7 +42,9 @@ class DeltaConfigs:
 
     def merge(self, rng: Random) -> Case:
         name, value = odd_values.setting(rng)
-        conf = vocabulary.session_defaults(rng, 2) | {vocabulary.DEFAULTS + name: value}
+        conf = vocabulary.session_defaults(rng, 2)
+        if vocabulary.fits_a_session(name, value):
+            conf[vocabulary.DEFAULTS + name] = value
         properties = vocabulary.properties(rng, 2) | {odd_values.key(rng): "true"}
         request: dict[str, Any] = {"sessionConf": conf, "properties": properties}
         if (ignore := rng.choice([None, None, True, False])) is not None:

@@ -25,13 +25,20 @@ def _current(table: Table | None) -> dict[str, Table]:
     return {"current": table} if table else {}
 
 
-def _allowed(before: Table | None, after: Table) -> dict[str, Any]:
+def _given(statement: Statement) -> set[tuple[str, str]]:
+    """The statement's properties and session defaults, under table keys in lower case."""
+    entries = statement.session_conf | statement.change.get("properties", {})
+    return {(k.replace(vocabulary.DEFAULTS, "delta.").lower(), v) for k, v in entries.items()}
+
+
+def _allowed(statement: Statement, before: Table | None, after: Table) -> dict[str, Any]:
     old = before["metaData"]["configuration"] if before else {}
     new = after["metaData"]["configuration"]
     table = {"protocol": _protocol(after), "metaData": {"configuration": new}}
+    written = ENGINE_ASSIGNED_KEYS & (new.keys() - old.keys())
     return {
         "response": {"verdict": "VERDICT_ALLOWED", "table": table},
-        "assigns": sorted(ENGINE_ASSIGNED_KEYS & (new.keys() - old.keys())),
+        "assigns": sorted(k for k in written if (k.lower(), new[k]) not in _given(statement)),
     }
 
 
@@ -78,7 +85,9 @@ def _statement_cases(
         plan["note"] = str(refusal)
     else:
         assert log.table, f"{statement} left no log"
-        plan["expect"] = _allowed(before, log.table)
+        plan["expect"] = _allowed(statement, before, log.table)
+    if statement.kind == "replace" and vocabulary.DOWNGRADE_ON_REPLACE in statement.session_conf:
+        commits = [commit | {"note": deliberate.DOWNGRADE_ALLOWED} for commit in commits]
     return [plan, *commits]
 
 

@@ -4,6 +4,7 @@ from random import Random
 
 DEFAULTS = "spark.databricks.delta.properties.defaults."
 FAST_DROP = "spark.databricks.delta.tableFeatures.fastDropFeature.enabled"
+DOWNGRADE_ON_REPLACE = "spark.databricks.delta.replace.protocolDowngradeAllowed"
 GEO_PREVIEW = "spark.databricks.delta.geo.preview.enabled"
 
 FEATURES = """
@@ -77,6 +78,7 @@ ODD = {
     "Comment": "upper",
     "Owner": "upper",
     "clusteringColumns": '[["id"]]',
+    "collation": "UTF8_BINARY",
     "comment": "a remark",
     "delta.columnMapping.maxColumnId": "50",
     "delta.constraints.By_Property": "1 < 2",
@@ -110,7 +112,7 @@ SWITCHES = {
 RARE_SWITCHES = {
     "spark.databricks.delta.columnMapping.allowRemoval": ["false"],
     "spark.databricks.delta.constraints.allowUnenforcedNotNull.enabled": ["true"],
-    "spark.databricks.delta.replace.protocolDowngradeAllowed": ["true"],
+    DOWNGRADE_ON_REPLACE: ["true"],
     "spark.databricks.delta.schema.typeCheck.enabled": ["false"],
     "spark.databricks.delta.uniform.iceberg.v3.enabled": ["false"],
     "spark.databricks.delta.vacuum.enforceDeletedFileAndLogRetentionDurationCompatibility": [
@@ -152,9 +154,18 @@ def properties(rng: Random, count: int) -> dict[str, str]:
     return dict(chosen.values())
 
 
+def fits_a_session(name: str, value: str) -> bool:
+    """Spark checks these two defaults as they are set, so no session holds a bad one."""
+    return name not in ("minReaderVersion", "minWriterVersion") or value in POTENT[name]
+
+
 def session_defaults(rng: Random, count: int) -> dict[str, str]:
     settings = dict(_delta_setting(rng) for _ in range(count))
-    return {DEFAULTS + recase(rng, name, 0.08): value for name, value in settings.items()}
+    return {
+        DEFAULTS + recase(rng, name, 0.08): value
+        for name, value in settings.items()
+        if fits_a_session(name, value)
+    }
 
 
 def switches(rng: Random) -> dict[str, str]:
