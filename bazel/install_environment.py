@@ -7,10 +7,18 @@ import sys
 import rattler
 
 
+def match_spec(pin: str) -> str:
+    """Rattler's spelling of conda's name, name=version or name=version=build."""
+    name, *rest = pin.split("=")
+    if len(rest) == 2:
+        return f"{name} =={rest[0]} {rest[1]}"
+    return f"{name} {rest[0]}.*" if rest else name
+
+
 async def create(prefix: pathlib.Path, cache: pathlib.Path, specs: list[str]) -> None:
     records = await rattler.solve(
         ["conda-forge"],
-        specs,
+        [match_spec(pin) for pin in specs],
         gateway=rattler.Gateway(cache_dir=cache / "repodata"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
