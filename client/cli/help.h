@@ -14,8 +14,7 @@ Exit codes: 0 allowed, 1 denied or refused, 2 bad usage or an unreadable file,
 3 no answer from the server. Run `delta-policy COMMAND --help` for more.)";
 
 inline constexpr const char* kShared = R"(
-`delta-policy --help` lists the options that every command takes, such as --json,
---policy and --server.)";
+To ask a server, see the options in `delta-policy --help`.)";
 
 inline constexpr const char* kProperties = R"(
 A file of properties is a JSON object, Java .properties, spark-defaults.conf, or

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/help.h"
 #include "client/cli/io/terminal.h"
@@ -27,6 +28,8 @@ class CommandLine {
     app_.get_formatter()->column_width(34);
     app_.set_version_flag("--version",
                           absl::StrCat("delta-policy ", kVersion, " (Delta ", kDeltaVersion, ")"));
+    app_.get_formatter()->right_column_width(66);
+    app_.get_formatter()->long_option_alignment_ratio(0.2F);
     AddGlobalOptions(app_, args_);
     AddPropertyCommands();
     AddTableCommands();
@@ -63,7 +66,8 @@ class CommandLine {
       app = app->get_subcommands().front();
       absl::StrAppend(&path, " ", app->get_name());
     }
-    PrintDiagnostic(message);
+    // Some of CLI11's messages already start with the program's name.
+    PrintDiagnostic(absl::StripPrefix(message, "delta-policy: "));
     PrintDiagnostic(absl::StrCat("see `", path, " --help`"));
     return ExitCode::kBadInput;
   }

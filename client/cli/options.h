@@ -56,8 +56,7 @@ inline void AddFormat(CLI::App& app, const std::string& name, PropertyFormat& fo
     format = formats.at(text);
   };
   app.add_option_function<std::string>(
-         name, set,
-         "Read " + input + " as json, properties, conf, boxed, csv or tsv (default: auto)")
+         name, set, "For " + input + ": json, properties, conf, boxed, csv or tsv")
       ->type_name("FORMAT");
 }
 
@@ -87,7 +86,8 @@ inline void AddServerOptions(CLI::App& app, Connection& connection, CLI::Option*
            app.add_flag("--allow-plaintext-token", connection.allow_plaintext_token,
                         "Send the token without TLS beyond loopback"),
        }) {
-    option->needs(server)->group("SERVER OPTIONS");
+    // The text keeps "Needs: --server" out of every line of the help.
+    option->needs(server)->group("SERVER OPTIONS")->option_text(option->get_type_name() + " ");
   }
   app.add_option_function<std::string>(
          "--timeout", [&](const std::string& text) { connection.timeout = ParseTimeout(text); },
@@ -99,11 +99,13 @@ inline void AddServerOptions(CLI::App& app, Connection& connection, CLI::Option*
 inline void AddGlobalOptions(CLI::App& app, Arguments& arguments) {
   Connection& connection = arguments.connection;
   app.add_flag("--json", arguments.json, "Print the answer as JSON");
-  CLI::Option* policy =
-      AddPath(app, "--policy", connection.policy_file, "Apply this policy, in process");
+  CLI::Option* policy = AddPath(app, "--policy", connection.policy_file,
+                                "Apply this policy, in process (not with --server)");
   CLI::Option* server = AddText(app, "--server", connection.server, "HOST:PORT",
-                                "Ask this server, and not evaluate in process");
+                                "Ask this server instead of evaluating in process");
   server->check(NotEmpty())->excludes(policy)->group("SERVER OPTIONS");
+  server->option_text("HOST:PORT");
+  policy->option_text("FILE");
   AddServerOptions(app, connection, server);
 }
 

@@ -117,6 +117,7 @@ absl::StatusOr<TableFile> FromDocument(const JsonDocument& document, std::string
 }  // namespace
 
 absl::StatusOr<TableFile> ParseTableFile(std::string_view bytes, PropertyFormat format) {
+  if (bytes.empty()) return absl::InvalidArgumentError("expected a table, but it is empty");
   if (bytes.starts_with("PAR1")) {
     return absl::InvalidArgumentError("this is a Parquet file; give the table's folder instead");
   }
