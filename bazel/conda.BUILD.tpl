@@ -36,7 +36,14 @@ cc_toolchain_config(
     coverage_compile_flags = ["--coverage"],
     coverage_link_flags = ["--coverage"],
     cpu = "k8",
-    cxx_builtin_include_directories = depset(["%{prefix}", "%{compiler_root}"]).to_list(),
+    # Not the whole prefix: the execution root lies in it, and Bazel ignores edits to system headers.
+    cxx_builtin_include_directories = depset([
+        "%{prefix}/include",
+        "%{prefix}/lib",
+        "%{prefix}/x86_64-conda-linux-gnu",
+        "%{compiler_root}/include",
+        "%{compiler_root}/lib",
+    ]).to_list(),
     cxx_flags = ["-std=c++20"],
     dbg_compile_flags = ["-g"],
     host_system_name = "local",
