@@ -12,7 +12,7 @@ namespace deltapolicy {
 namespace {
 
 // Each item's answer is small or in proportion to the item, but a thousand lists are not.
-constexpr size_t kMaxBatchResponseBytes = size_t{64} << 20;
+constexpr size_t kMaxBatchResponseBytes = size_t{32} << 20;
 
 absl::Status Answer(const Evaluator& evaluator, const v1::BatchItem& item,
                     v1::BatchResult& result) {

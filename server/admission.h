@@ -15,7 +15,7 @@ class Admission {
 
   // What parsing and answering a request can take. The densest requests grow about twentyfold.
   static constexpr int64_t MemoryFor(int64_t request_bytes) {
-    return 16 * 1024 + 24 * request_bytes;
+    return int64_t{16} * 1024 + 24 * request_bytes;
   }
 
   // An admitted call must Leave() with the same size.
@@ -28,9 +28,13 @@ class Admission {
     return too_many ? Result::kTooManyCalls : Result::kOutOfMemory;
   }
 
-  void Leave(int64_t request_bytes) {
+  // Counts a response that is waiting to be read. It may pass the budget, which then turns others
+  // away.
+  void Hold(int64_t response_bytes) { bytes_.fetch_add(response_bytes, std::memory_order_relaxed); }
+
+  void Leave(int64_t request_bytes, int64_t response_bytes = 0) {
     calls_.fetch_sub(1, std::memory_order_relaxed);
-    bytes_.fetch_sub(MemoryFor(request_bytes), std::memory_order_relaxed);
+    bytes_.fetch_sub(MemoryFor(request_bytes) + response_bytes, std::memory_order_relaxed);
   }
 
  private:

@@ -20,16 +20,15 @@ std::string CertificateName(const grpc::CallbackServerContext& context) {
 
 // A location may carry credentials, as in s3://key:secret@bucket/path?signature=...
 std::string WithoutCredentials(std::string_view location) {
-  location = location.substr(0, location.find('?'));
-  const size_t scheme_end = location.find("://");
-  if (scheme_end == std::string_view::npos) return std::string(location);
-  const size_t password = location.find(':', scheme_end + 1);
-  const size_t host = location.rfind('@');
-  if (host == std::string_view::npos || password > host ||
-      location.find('/', scheme_end + 3) < password) {
-    return std::string(location);
+  std::string safe(location);
+  if (const size_t scheme_end = safe.find("://"); scheme_end != std::string::npos) {
+    const size_t start = scheme_end + 3;
+    const size_t password = safe.find(':', start);
+    const size_t host = safe.rfind('@');
+    if (host != std::string::npos && password < host && password < safe.find('/', start))
+      safe.erase(start, host + 1 - start);
   }
-  return absl::StrCat(location.substr(0, scheme_end + 3), location.substr(host + 1));
+  return safe.substr(0, safe.find('?'));
 }
 
 void AddOnce(std::string_view item, std::vector<std::string_view>& items) {

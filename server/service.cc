@@ -27,17 +27,20 @@ constexpr size_t kArenaStackBytes = 8192;
 // Holds a call's place until its response has left, so that slow readers count too.
 class AdmittedCall final : public grpc::ServerUnaryReactor {
  public:
-  AdmittedCall(Admission& admission, int64_t request_bytes)
-      : admission_(admission), request_bytes_(request_bytes) {}
+  AdmittedCall(Admission& admission, int64_t request_bytes, int64_t response_bytes)
+      : admission_(admission), request_bytes_(request_bytes), response_bytes_(response_bytes) {
+    admission.Hold(response_bytes);
+  }
 
  private:
   void OnDone() override {
-    admission_.Leave(request_bytes_);
+    admission_.Leave(request_bytes_, response_bytes_);
     delete this;
   }
 
   Admission& admission_;
   int64_t request_bytes_;
+  int64_t response_bytes_;
 };
 
 void AddVersions(const Evaluator& evaluator, CallbackServerContext& context) {
@@ -107,7 +110,7 @@ class PolicyService final : public RawService {
 #define DELTA_POLICY_HANDLE(Name, field)                                                           \
   grpc::ServerUnaryReactor* Name(CallbackServerContext* context, const ByteBuffer* in,             \
                                  ByteBuffer* out) override {                                       \
-    return Handle(Rpc::k##Name, *context, *in,                                                     \
+    return Handle(Rpc::k##Name, *context, *in, *out,                                               \
                   [&](const Evaluator& evaluator, Recorder& recorder) {                            \
                     return Answer(Rpc::k##Name, &Evaluator::Name, evaluator, recorder, *in, *out); \
                   });                                                                              \
@@ -117,7 +120,7 @@ class PolicyService final : public RawService {
 
  private:
   grpc::ServerUnaryReactor* Handle(
-      Rpc rpc, CallbackServerContext& context, const ByteBuffer& in,
+      Rpc rpc, CallbackServerContext& context, const ByteBuffer& in, const ByteBuffer& out,
       absl::FunctionRef<grpc::Status(const Evaluator&, Recorder&)> answer) {
     const auto start = std::chrono::steady_clock::now();
     const auto finish = [&](grpc::ServerUnaryReactor* reactor, const grpc::Status& status) {
@@ -150,7 +153,10 @@ class PolicyService final : public RawService {
     }
     Recorder recorder(state_.metrics, state_.decision_log.get(), context, *caller,
                       evaluator->policy().digest());
-    return finish(new AdmittedCall(state_.admission, request_bytes), answer(*evaluator, recorder));
+    const grpc::Status status = answer(*evaluator, recorder);
+    return finish(
+        new AdmittedCall(state_.admission, request_bytes, static_cast<int64_t>(out.Length())),
+        status);
   }
 
   ServiceState& state_;

@@ -28,9 +28,11 @@ Severity Gravity(const CommitActions& actions) {
 }
 
 void CheckAppendOnly(const Transition& commit, const CommitActions& actions, Findings& findings) {
-  if (!actions.remove_changing_data || !commit.WasOn(keys::kAppendOnly)) return;
+  const FirstLine removal =
+      actions.remove_changing_data ? actions.remove_changing_data : actions.new_deletion_vector;
+  if (!removal || !commit.WasOn(keys::kAppendOnly)) return;
   findings.Add(Gravity(actions), Code::DELTA_CANNOT_MODIFY_APPEND_ONLY, keys::kAppendOnly,
-               At(actions.remove_changing_data, "removes data from an append-only table"),
+               At(removal, "removes data from an append-only table"),
                "Set delta.appendOnly to false in an earlier commit.");
 }
 
@@ -61,15 +63,18 @@ void CheckFeaturesOfActions(const Transition& commit, const CommitActions& actio
 
 void CheckNewDeletionVectors(const Transition& commit, const CommitActions& actions,
                              Findings& findings) {
-  if (!actions.new_deletion_vector || actions.RestoresOrClones() ||
-      !commit.after.protocol.Supports(kDeletionVectors) ||
+  // Without the removal beside it, the vector may be an old one that is committed again.
+  const bool surely_new = static_cast<bool>(actions.new_deletion_vector);
+  const FirstLine line =
+      surely_new ? actions.new_deletion_vector : actions.add_changing_data_with_deletion_vector;
+  if (!line || actions.RestoresOrClones() || !commit.after.protocol.Supports(kDeletionVectors) ||
       commit.after.config.IsOn(keys::kDeletionVectors) || commit.WasOn(keys::kDeletionVectors)) {
     return;
   }
-  findings.Error(Code::DELTA_ADDING_DELETION_VECTORS_DISALLOWED, keys::kDeletionVectors,
-                 At(actions.new_deletion_vector,
-                    "deletes rows with a deletion vector, and those are switched off"),
-                 "Rewrite the file, or set delta.enableDeletionVectors to true.");
+  findings.Add(surely_new ? kError : kWarning, Code::DELTA_ADDING_DELETION_VECTORS_DISALLOWED,
+               keys::kDeletionVectors,
+               At(line, "deletes rows with a deletion vector, and those are switched off"),
+               "Rewrite the file, or set delta.enableDeletionVectors to true.");
 }
 
 void CheckRowIds(const Transition& commit, const CommitActions& actions, Findings& findings) {

@@ -51,7 +51,8 @@ struct CommitActions {
 
   FirstLine add;
   FirstLine add_with_deletion_vector;
-  // An added deletion vector whose file the commit also removes, changing data: a new deletion.
+  FirstLine add_changing_data_with_deletion_vector;
+  // A file removed and added again with another deletion vector, changing data: a new deletion.
   FirstLine new_deletion_vector;
   FirstLine add_without_record_count;
   FirstLine add_without_row_ids;

@@ -68,11 +68,36 @@ void JudgeSoleLoss(const Transition& commit, const FeatureUses& uses, std::strin
   }
 }
 
+// What the protocol asks of readers. Writer features in their list ask nothing.
+FeatureSet AskedOfReaders(const TableProtocol& protocol) {
+  return protocol.reader_version == 2 ? FeatureSet{Feature::kColumnMapping}
+                                      : protocol.reader_features & ReaderWriterFeatures();
+}
+
+// Readers that are no longer asked for a feature would misread the table without a word.
+void CheckReadersStillAsked(const TableProtocol& before, const TableState& after,
+                            Findings& findings) {
+  const FeatureSet released = AskedOfReaders(before) - AskedOfReaders(after.protocol);
+  for (const Feature feature : released - (before.writer_features | before.Implied())) {
+    const std::string use = RemainingUse(after, FeatureUses(after), feature);
+    if (!use.empty())
+      ReportLoss(NameOf(feature), absl::StrCat(" for readers, which ", use, " still needs"),
+                 findings);
+  }
+  for (const std::string& name : before.unknown_reader_features) {
+    if (std::ranges::binary_search(after.protocol.unknown_writer_features, name) &&
+        !std::ranges::binary_search(after.protocol.unknown_reader_features, name)) {
+      ReportLoss(name, " for readers", findings);
+    }
+  }
+}
+
 }  // namespace
 
 void CheckFeatureLoss(const Transition& commit, Findings& findings) {
   if (commit.before == nullptr || commit.before->protocol == commit.after.protocol) return;
   const TableProtocol& before = commit.before->protocol;
+  CheckReadersStillAsked(before, commit.after, findings);
   const FeatureSet lost =
       (before.writer_features | before.Implied()) - commit.after.protocol.Supported();
   std::vector<std::string_view> losses = LostUnknownFeatures(before, commit.after.protocol);

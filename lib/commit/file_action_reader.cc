@@ -15,6 +15,12 @@ namespace {
 constexpr size_t kMaxPartitionKeySets = 8;
 constexpr size_t kTypicalActionBytes = 400;
 
+// The protocol asks for a string, and Spark reads a number or a boolean as one.
+void SkipScalar(json::Value value) {
+  if (!value.is_scalar().value()) throw simdjson::simdjson_error(simdjson::INCORRECT_TYPE);
+  json::Skip(value);
+}
+
 }  // namespace
 
 struct FileActionReader::Fields {
@@ -69,7 +75,15 @@ void FileActionReader::ReadField(std::string_view key, json::Value value, Fields
   } else if (key == "dataChange") {
     fields.changes_data = value.get_bool().value();
   } else if (key == "size") {
-    read_long(fields.has_size);
+    fields.has_size = true;
+    if (value.get_int64().value() < 0)
+      context_.Refuse(Code::INVALID_ACTION, "size", "has a negative size",
+                      "Write the file's size in bytes.");
+  } else if (key == "deletionTimestamp") {
+    value.get_int64().value();
+  } else if (key == "tags") {
+    json::ForEachField(value.get_object(),
+                       [](std::string_view, json::Value text) { SkipScalar(text); });
   } else if (key == "modificationTime") {
     read_long(fields.has_modification_time);
   } else if (key == "baseRowId") {
@@ -83,7 +97,7 @@ void FileActionReader::ReadField(std::string_view key, json::Value value, Fields
     partition_keys_.clear();
     json::ForEachField(value.get_object(), [this](std::string_view column, json::Value text) {
       partition_keys_.push_back(column);
-      json::Skip(text);
+      SkipScalar(text);
     });
   } else {
     json::Skip(value);
@@ -124,7 +138,11 @@ void FileActionReader::RecordAdd(const Fields& fields) {
   if (!fields.has_base_row_id || !fields.has_row_commit_version)
     actions.add_without_row_ids.Saw(context_.line);
   if (fields.has_partition_values) RecordPartitionKeys();
-  if (fields.deletion_vector != 0) actions.add_with_deletion_vector.Saw(context_.line);
+  if (fields.deletion_vector != 0) {
+    actions.add_with_deletion_vector.Saw(context_.line);
+    if (fields.changes_data != false)
+      actions.add_changing_data_with_deletion_vector.Saw(context_.line);
+  }
   // Once one file lacks a count, only files with deletion vectors need looking at.
   if ((actions.add_without_record_count && fields.deletion_vector == 0) ||
       HasRecordCount(fields.stats))
@@ -172,14 +190,14 @@ void FileActionReader::RecordPath(bool add, const Fields& fields) {
   PathUse& use = paths_[std::string_view(stored, fields.path.size())];
   const bool repeated = std::exchange(add ? use.added : use.removed, true);
   (add ? use.added_vector : use.removed_vector) = fields.deletion_vector;
-  if (!add) use.removal_changes_data = fields.changes_data != false;
+  use.changes_data |= fields.changes_data != false;
   const bool both = use.added && use.removed;
   if (repeated || (both && use.added_vector == use.removed_vector)) {
     context_.Refuse(Code::DELTA_DUPLICATE_ACTIONS_FOUND, fields.path,
                     absl::StrCat("is for a file that the commit ",
                                  repeated == add ? "adds" : "removes", " already"),
                     "Write one action for each file: readers may apply them in any order.");
-  } else if (both && use.added_vector != 0 && use.removal_changes_data) {
+  } else if (both && use.added_vector != 0 && use.changes_data) {
     context_.actions.new_deletion_vector.Saw(context_.line);
   }
 }

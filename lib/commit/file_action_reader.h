@@ -31,7 +31,7 @@ class FileActionReader {
     size_t removed_vector = 0;
     bool added = false;
     bool removed = false;
-    bool removal_changes_data = false;
+    bool changes_data = false;
   };
 
   void ReadField(std::string_view key, json::Value value, Fields& fields);

@@ -33,8 +33,9 @@ void CheckListPresence(std::string_view list, bool due, bool present, bool empty
 bool ReadProtocolAction(const ProtocolAction& action, const Limits& limits, TableProtocol& protocol,
                         Findings& findings) {
   const v1::Protocol& message = action.message;
-  if (!CheckFeatureCounts(message, limits, findings)) return false;
-  protocol = ReadProtocol(message);
+  std::optional<TableProtocol> read = ReadProtocol(message, limits, findings);
+  if (!read) return false;
+  protocol = *std::move(read);
   CheckListPresence("readerFeatures", protocol.lists_reader_features(), action.has_reader_features,
                     message.reader_features().empty(), findings);
   CheckListPresence("writerFeatures", protocol.lists_writer_features(), action.has_writer_features,
@@ -102,6 +103,10 @@ void CheckStates(const Transition& commit, Findings& findings) {
     findings.AddPreexisting(check_after);
   } else {
     findings.AddChange([&](Findings& into) { CheckTable(*commit.before, into); }, check_after);
+    if (!commit.before->schema->known() && commit.after.schema->known()) {
+      findings.Note(Code::CHECK_SKIPPED, "current.metadata.schema_string",
+                    "Without the current schema, every fault of a column counts as new.");
+    }
     CheckFeatureLoss(commit, findings);
     CheckIcebergPartitioningKept(*commit.before, commit.after,
                                  commit.RestoresOrClones() ? Severity::kWarning : Severity::kError,

@@ -111,6 +111,13 @@ class RuleCompiler {
   void AddFeatures(const v1::PolicyRule& given) {
     rule_.required_features = Features(given.require_features(), "require_features");
     rule_.denied_features = Features(given.deny_features(), "deny_features");
+    const FeatureSet allowed = Features(given.allow_features(), "allow_features");
+    // Spark adds some features as their previews, which lock out the same engines.
+    for (const Feature feature : FeatureSet(rule_.denied_features)) {
+      const std::optional<Feature> preview = PreviewOf(feature);
+      if (preview && !(allowed | rule_.required_features).Has(*preview))
+        rule_.denied_features.Add(*preview);
+    }
     rule_.denies_unknown_features = given.deny_unknown_features();
     if (given.allow_features().empty()) {
       if (!report_.Has(path_ + "/allow_features")) return;
@@ -118,7 +125,6 @@ class RuleCompiler {
             "List the features, or leave the key out.");
       return;
     }
-    const FeatureSet allowed = Features(given.allow_features(), "allow_features");
     if (const FeatureSet both = allowed & rule_.denied_features; !both.empty()) {
       Fault("allow_features", absl::StrCat("the rule both allows and denies ", NamesOf(both)));
     }

@@ -125,10 +125,10 @@ void CheckContradictions(const std::vector<Rule>& rules, YamlReport& report) {
           path, absl::StrCat("the rule ", Quote(rules[at].name), " contradicts itself: ", clash));
     }
     for (size_t earlier = 0; rules[at].enforced && earlier < at; ++earlier) {
-      if (!rules[earlier].enforced || !ShareTables(rules[at], rules[earlier])) continue;
+      if (!rules[earlier].enforced) continue;
       std::string clash = Clash(claims[at], claims[earlier]);
       if (clash.empty()) clash = Clash(claims[earlier], claims[at]);
-      if (clash.empty()) continue;
+      if (clash.empty() || !ShareTables(rules[at], rules[earlier])) continue;
       report.AddFault(path, absl::StrCat("the rule ", Quote(rules[at].name), " contradicts ",
                                          Quote(rules[earlier].name), " (line ",
                                          report.LineOf(absl::StrCat("/rules/", earlier)),

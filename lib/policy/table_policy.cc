@@ -29,7 +29,8 @@ void Narrow(const Rule::Bounds& by, Rule::Bounds& bounds) {
 TablePolicy::TablePolicy(const RuleSet& rules, std::string_view table_name,
                          std::string_view table_location, Findings& findings)
     : rules_(rules),
-      has_name_(!Trim(table_name).empty()),
+      has_name_(
+          std::ranges::any_of(table_name, [](unsigned char c) { return c > ' ' && c != '`'; })),
       has_location_(!Trim(table_location).empty()) {
   if (std::max(table_name.size(), table_location.size()) > kMaxIdBytes) {
     findings.Error(Code::LIMIT_EXCEEDED,
@@ -45,9 +46,12 @@ void TablePolicy::CheckIdentified(Severity severity, Findings& findings) const {
   if (has_name_ && has_location_) return;
   const Rule* skipped = nullptr;
   for (const Rule& rule : rules_.all()) {
-    const bool testable =
-        (has_name_ && !rule.tables.empty()) || (has_location_ && !rule.locations.empty());
-    if (!rule.scoped() || testable || (skipped != nullptr && !rule.enforced)) continue;
+    const bool untested =
+        (!has_name_ && !rule.tables.empty()) || (!has_location_ && !rule.locations.empty());
+    // Both lists are in the file's order.
+    if (!untested || (skipped != nullptr && !rule.enforced) ||
+        std::ranges::binary_search(matching_, &rule))
+      continue;
     skipped = &rule;
     if (rule.enforced) break;
   }

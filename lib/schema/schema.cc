@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/hash/hash.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -20,11 +22,13 @@ namespace {
 namespace dom = simdjson::dom;
 
 constexpr size_t kMaxFaults = 1000;
-// Keeps the cost of a path bounded, however long the names above a column are.
+// These bound the cost of a path, however long and many the names above a column are.
 constexpr size_t kMaxNameBytesInPath = 255;
+constexpr size_t kMaxPathBytes = 400;
 // A thread keeps its parser's buffers for the next schema, up to this size.
 constexpr size_t kMaxRetainedBytes = size_t{64} * 1024;
 constexpr size_t kMaxPairwiseSiblings = 32;
+constexpr size_t kSketches = 512;
 
 constexpr std::pair<std::string_view, Mark> kMarkedKeys[] = {
     {"delta.generationExpression", kGenerated},
@@ -44,6 +48,13 @@ bool NeedsMapping(std::string_view name) {
     return forbidden;
   }();
   return std::ranges::any_of(name, [](unsigned char c) { return kForbidden[c]; });
+}
+
+// Equal for ASCII names that differ only in letter case, and seldom for others.
+size_t SketchOf(std::string_view name) {
+  if (name.empty()) return 0;
+  const auto folded = [](unsigned char c) -> size_t { return c | ' '; };
+  return (name.size() * 67 + folded(name.front()) * 13 + folded(name.back())) % kSketches;
 }
 
 template <typename T>
@@ -99,8 +110,12 @@ class SchemaParser {
   int Open(int parent, std::string_view name, bool is_field) {
     const bool in_collection =
         !is_field || (parent != Column::kTopLevel && columns_[parent].in_collection);
-    columns_.push_back(
-        {.name = name, .parent = parent, .is_field = is_field, .in_collection = in_collection});
+    columns_.push_back({.name = name,
+                        .parent = parent,
+                        .is_field = is_field,
+                        .in_collection = in_collection,
+                        .path_hash = absl::HashOf(
+                            name, parent == Column::kTopLevel ? 0 : columns_[parent].path_hash)});
     return static_cast<int>(columns_.size()) - 1;
   }
 
@@ -259,8 +274,13 @@ class SchemaParser {
       pairwise = IsAscii(columns_[at].name);
     absl::flat_hash_set<std::string> seen;
     if (!pairwise) seen.reserve(count);
+    std::bitset<kSketches> sketched;
     for (int at = first; at < end; at = columns_[at].end) {
       const std::string_view name = columns_[at].name;
+      if (const size_t sketch = SketchOf(name); pairwise && !sketched[sketch]) {
+        sketched[sketch] = true;
+        continue;
+      }
       if (pairwise ? !HasEarlierTwin(first, at) : seen.insert(Lowercase(name)).second) continue;
       columns_[at].marks |= kDuplicate;
       schema_.marks_ |= kDuplicate;
@@ -305,8 +325,15 @@ std::vector<const Column*> Schema::ChildrenOf(const Column* parent) const {
 
 std::string Schema::PathOf(const Column& column) const {
   std::vector<std::string> names;
+  size_t bytes = 0;
   for (int at = IndexOf(column); at != Column::kTopLevel; at = columns_[at].parent) {
-    names.push_back(QuoteColumnName(Clip(columns_[at].name, kMaxNameBytesInPath)));
+    if (bytes > kMaxPathBytes) {
+      names.emplace_back("..");
+      break;
+    }
+    bytes +=
+        names.emplace_back(QuoteColumnName(Clip(columns_[at].name, kMaxNameBytesInPath))).size() +
+        1;
   }
   return absl::StrJoin(names.rbegin(), names.rend(), ".");
 }

@@ -44,6 +44,8 @@ struct Column {
   bool is_field = true;
   bool in_collection = false;
   uint16_t marks = 0;
+  // Of its whole path, which tells columns apart where PathOf() is cut short.
+  size_t path_hash = 0;
   std::optional<int64_t> id = std::nullopt;
   std::optional<std::string_view> physical_name = std::nullopt;
   std::string_view default_expression = {};
@@ -91,7 +93,7 @@ class Schema {
 
   // The fields of a struct or the parts of a collection; the top-level columns for null.
   std::vector<const Column*> ChildrenOf(const Column* parent) const;
-  // Dotted, with Spark's backtick quoting.
+  // Dotted, with Spark's backtick quoting. A very long path loses its start.
   std::string PathOf(const Column& column) const;
   int IndexOf(const Column& column) const { return static_cast<int>(&column - columns_.data()); }
 

@@ -79,7 +79,7 @@ void ReportColumn(const Schema& schema, const Column& column, Severity severity,
                 .subject = path,
                 .message = absl::StrCat("Column ", Quote(path), " ", what, "."),
                 .suggestion = std::string(suggestion),
-                .variant = absl::HashOf(what)});
+                .variant = absl::HashOf(what, column.path_hash)});
 }
 
 void CheckSchemaParses(const Schema& schema, bool has_unknown_features, Findings& findings) {

@@ -16,6 +16,10 @@
 namespace deltapolicy {
 namespace {
 
+// Answers repeat an unknown name for each engine, so these keep them in proportion to the request.
+constexpr size_t kMaxUnknownFeatures = 64;
+constexpr size_t kMaxFeatureNameBytes = 256;
+
 void SortUnique(std::vector<std::string>& names) {
   std::ranges::sort(names);
   names.erase(std::ranges::unique(names).begin(), names.end());
@@ -37,6 +41,18 @@ void WriteList(FeatureSet known, const std::vector<std::string>& unknown, String
   if (unknown.empty()) return;
   out.Add(unknown.begin(), unknown.end());
   std::sort(out.begin(), out.end());
+}
+
+std::optional<TableProtocol> WithinLimits(TableProtocol protocol, Findings& findings) {
+  const std::vector<std::string> unknown = protocol.UnknownFeatures();
+  const auto too_long = [](const std::string& name) { return name.size() > kMaxFeatureNameBytes; };
+  if (unknown.size() <= kMaxUnknownFeatures && std::ranges::none_of(unknown, too_long))
+    return protocol;
+  findings.Error(Code::LIMIT_EXCEEDED, "protocol",
+                 absl::StrCat("A protocol may have ", kMaxUnknownFeatures, " unknown features, of ",
+                              kMaxFeatureNameBytes, " bytes each."),
+                 "Check that its feature names are real ones.");
+  return std::nullopt;
 }
 
 // The protocol keys of a table's displayed properties.
@@ -96,7 +112,7 @@ std::optional<TableProtocol> ProtocolOf(Displayed shown, Findings& findings) {
     protocol.unknown_reader_features = shown.unknown_features;
   }
   protocol.unknown_writer_features = std::move(shown.unknown_features);
-  return protocol;
+  return WithinLimits(std::move(protocol), findings);
 }
 
 }  // namespace
@@ -110,21 +126,21 @@ bool CheckCount(size_t count, std::string_view what, const Limits& limits, Findi
   return false;
 }
 
-bool CheckFeatureCounts(const v1::Protocol& protocol, const Limits& limits, Findings& findings) {
-  return CheckCount(protocol.reader_features_size(), "reader_features", limits, findings) &&
-         CheckCount(protocol.writer_features_size(), "writer_features", limits, findings);
-}
-
 Properties ReadSettings(const StringMap& session_conf, const Limits& limits, Findings& findings) {
   if (!CheckCount(session_conf.size(), "session_conf", limits, findings)) return {};
   return Properties::Of(session_conf, MayConcernDelta);
 }
 
-TableProtocol ReadProtocol(const v1::Protocol& protocol) {
+std::optional<TableProtocol> ReadProtocol(const v1::Protocol& protocol, const Limits& limits,
+                                          Findings& findings) {
+  if (!CheckCount(protocol.reader_features_size(), "reader_features", limits, findings) ||
+      !CheckCount(protocol.writer_features_size(), "writer_features", limits, findings)) {
+    return std::nullopt;
+  }
   TableProtocol read{protocol.min_reader_version(), protocol.min_writer_version()};
   ReadList(protocol.reader_features(), read.reader_features, read.unknown_reader_features);
   ReadList(protocol.writer_features(), read.writer_features, read.unknown_writer_features);
-  return read;
+  return WithinLimits(std::move(read), findings);
 }
 
 std::shared_ptr<const Schema> ReadSchema(std::string_view json, const Limits& limits,
@@ -157,9 +173,9 @@ std::optional<TableState> ReadMetadata(const v1::Metadata& metadata, const Limit
 std::optional<TableState> ReadTable(const v1::Table& table, const Limits& limits,
                                     Findings& findings) {
   std::optional<TableState> state = ReadMetadata(table.metadata(), limits, findings);
-  if (!state || !CheckFeatureCounts(table.protocol(), limits, findings)) return std::nullopt;
+  if (!state) return std::nullopt;
   std::optional<TableProtocol> protocol =
-      table.has_protocol() ? ReadProtocol(table.protocol())
+      table.has_protocol() ? ReadProtocol(table.protocol(), limits, findings)
                            : ProtocolOf(TakeDisplayed(state->config, findings), findings);
   if (!protocol) return std::nullopt;
   state->protocol = *std::move(protocol);

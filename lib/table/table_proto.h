@@ -16,12 +16,12 @@ using StringList = google::protobuf::RepeatedPtrField<std::string>;
 // Reports a map or list that is past the limit. True when it is within it.
 bool CheckCount(size_t count, std::string_view what, const Limits& limits, Findings& findings);
 
-bool CheckFeatureCounts(const v1::Protocol& protocol, const Limits& limits, Findings& findings);
-
 // The session's settings that may concern Delta. None when there are too many.
 Properties ReadSettings(const StringMap& session_conf, const Limits& limits, Findings& findings);
 
-TableProtocol ReadProtocol(const v1::Protocol& protocol);
+// Empty when it is past a limit.
+std::optional<TableProtocol> ReadProtocol(const v1::Protocol& protocol, const Limits& limits,
+                                          Findings& findings);
 
 // Everything of a table's state but its protocol. Empty when it is past a limit.
 std::optional<TableState> ReadMetadata(const v1::Metadata& metadata, const Limits& limits,

@@ -74,6 +74,31 @@ def provenance(version, time):
 
 
 DENIED = {
+    "append-only rows deleted by a vector": (
+        table(listing("appendOnly", "deletionVectors"), {**VECTORS_ON, "delta.appendOnly": "true"}),
+        commit(remove(dataChange=False), add(deletionVector=VECTOR)),
+        "DELTA_CANNOT_MODIFY_APPEND_ONLY",
+        "delta.appendOnly",
+    ),
+    "readers released from mapping": (
+        table(versions(2, 2), MAPPING, [mapped("a", 1)]),
+        commit({"protocol": versions(1, 2)}),
+        DOWNGRADE,
+        "columnMapping",
+    ),
+    "readers released from an unknown feature": (
+        table({**versions(3, 7), "readerFeatures": ["x"], "writerFeatures": ["x"]}),
+        commit(protocol("x")),
+        DOWNGRADE,
+        "x",
+    ),
+    "negative size": (table(), commit(add(size=-1)), "INVALID_ACTION", "size"),
+    "object as a partition value": (
+        BY_DAY,
+        commit(add(partitionValues={"day": {}})),
+        "MALFORMED_COMMIT",
+        "line 2",
+    ),
     "type change beyond the protocol": (
         table(listing("typeWidening")),
         commit(meta(columns=[BYTE_TO_SMALL_DECIMAL])),
@@ -282,6 +307,11 @@ DENIED = {
 }
 
 WARNED = {
+    "lone vector while switched off": (
+        table(listing("deletionVectors")),
+        commit(add(deletionVector=VECTOR)),
+        "DELTA_ADDING_DELETION_VECTORS_DISALLOWED",
+    ),
     "type change of the preview": (
         table(listing("typeWidening-preview")),
         commit(meta(columns=[BYTE_TO_SMALL_DECIMAL])),
@@ -460,3 +490,17 @@ def test_a_missing_last_timestamp_is_a_note_and_the_result_has_the_new_one(stub)
     )
     assert notes(response) == [("CHECK_SKIPPED", "current.in_commit_timestamp")]
     assert response.table.in_commit_timestamp == 11
+
+
+def test_columns_with_the_same_long_start_are_told_apart(stub):
+    old, new = column("c" * 300 + "1"), column("c" * 300 + "2")
+    response = gate(stub, table(versions(2, 5), MAPPING, [old]), commit(meta(MAPPING, [old, new])))
+    assert [code for code, _ in errors(response)] == ["INVALID_COLUMN_MAPPING"] * 2
+
+
+def test_a_very_long_path_keeps_its_end(stub):
+    deep = column("leaf", "nonsense")
+    for _ in range(90):
+        deep = column("p" * 200, struct(deep))
+    ((_, subject),) = errors(gate(stub, table(), commit(meta(columns=[deep]))))
+    assert subject.startswith("...") and subject.endswith("p.leaf") and len(subject) < 1000

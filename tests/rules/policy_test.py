@@ -35,6 +35,10 @@ rules:
     tables: ["trial.*"]
     mode: warn
     require_features: [rowTracking]
+  - name: whole
+    tables: ["whole.*"]
+    deny_features: [variantShredding]
+    warnings: {{VALUE_NOT_PORTABLE: error}}
   - name: strict
     tables: ["strict.*"]
     allow_features: [appendOnly, invariants, domainMetadata]
@@ -121,7 +125,9 @@ def test_a_commit_is_matched_by_location(stub):
 def test_an_unnamed_table_is_denied(stub):
     unnamed = [("POLICY_TABLE_UNIDENTIFIED", "table_name")]
     assert (
-        errors(set_on(stub, " ", {"a": "b"})) == errors(gate(stub, "", table(), add())) == unnamed
+        errors(set_on(stub, " `` ", {"a": "b"}))
+        == errors(gate(stub, "", table(), add()))
+        == unnamed
     )
     assert failure_of(lambda: call(stub, "GetTableRequirements")).reason == unnamed[0][0]
 
@@ -151,7 +157,7 @@ def test_warnings_are_raised_or_silenced_but_errors_stay(stub):
     vendor = {"delta.vendorKey": "1"}
     assert errors(change(vendor)) == [("DELTA_UNKNOWN_CONFIGURATION", "delta.vendorKey")]
     assert errors(change(vendor, current=vendor)) == []
-    assert not change({"delta.appendOnly": "TRUE"}).findings
+    assert warnings(change({"delta.appendOnly": "TRUE"})) == []
     assert errors(change({"delta.appendOnly": "yes"})) == [
         ("INVALID_PROPERTY_VALUE", "delta.appendOnly")
     ]
@@ -194,3 +200,20 @@ def test_an_operators_profile_is_judged(stub):
 def test_the_example_policies_load(path):
     with running_server(f"--policy={path}") as server:
         assert int(server.await_log(r"with (\d+) rules")) > 0
+
+
+def test_denying_a_feature_denies_its_preview(stub):
+    response = set_on(stub, "whole.t", {"delta.enableVariantShredding": "true"})
+    assert errors(response) == [("POLICY_FEATURE_DENIED", "variantShredding-preview")]
+
+
+def test_another_doubtful_value_is_a_new_violation(stub):
+    key = "delta.logRetentionDuration"
+    response = gate(
+        stub, "whole.t", table(config={key: "40 days"}), {"metaData": metadata({key: "400 days"})}
+    )
+    assert errors(response) == [("VALUE_NOT_PORTABLE", key)]
+
+
+def test_a_rule_whose_locations_went_untested_is_noted(stub):
+    assert notes(gate(stub, "other.t", table(), add())) == [("CHECK_SKIPPED", "table_location")]

@@ -11,6 +11,7 @@ from tests.support.tables import (
     column,
     commit,
     errors,
+    listing,
     metadata,
     request,
     schema,
@@ -61,6 +62,8 @@ def nested(depth):
             4096,
             lambda n: {"tableName": "t" * n, "current": table(), "commitJson": commit()},
         ),
+        ("CheckCompatibility", 64, lambda n: {"table": table(listing(*keys(n)))}),
+        ("CheckCompatibility", 256, lambda n: {"table": table(listing("f" * n))}),
         ("Batch", 1000, lambda n: {"items": [{"classifyKeys": {}}] * n}),
     ],
 )

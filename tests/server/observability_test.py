@@ -36,7 +36,7 @@ def test_the_decision_log_names_the_caller_and_holds_no_values(tmp_path):
     plan = request(
         "PlanTableChange",
         tableName='t"\n\x1b[2J',
-        tableLocation="s3://key:hunter2@lake/t?signature=hunter2",
+        tableLocation="s3://key:hunter2?/x@lake/t?signature=hunter2",
         sessionConf={DEFAULTS + "appendOnly": "hunter2"},
         create={"properties": {"delta.checkpointInterval": "hunter2", "password": "hunter2"}},
     )
