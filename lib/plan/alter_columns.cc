@@ -22,7 +22,7 @@ void CheckAddedColumns(const Schema& current, const Schema& added, Findings& fin
       ReportColumn(added, column, Severity::kError, code, what, suggestion, findings);
     };
     if (column.is_field && column.Has(kNotNull)) {
-      report(Code::DELTA_OPERATION_NOT_ALLOWED_DETAIL, "is NOT NULL, which existing rows are not",
+      report(Code::DELTA_OPERATION_NOT_ALLOWED, "is NOT NULL, which existing rows are not",
              "Add it as nullable.");
     }
     if (!column.top_level()) continue;
@@ -34,7 +34,7 @@ void CheckAddedColumns(const Schema& current, const Schema& added, Findings& fin
              "is added with a default", "Add it without one, then use ALTER COLUMN SET DEFAULT.");
     }
     if (column.Has(kGenerated | kIdentity)) {
-      report(Code::DELTA_OPERATION_NOT_ALLOWED_DETAIL, "is a generated or identity column",
+      report(Code::DELTA_OPERATION_NOT_ALLOWED, "is a generated or identity column",
              "Define it in CREATE TABLE or REPLACE TABLE.");
     }
   }

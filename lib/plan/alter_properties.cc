@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "lib/plan/coordination.h"
 #include "lib/plan/mapping.h"
+#include "lib/plan/redirect.h"
 #include "lib/plan/transaction.h"
 #include "lib/properties/classify.h"
 #include "lib/properties/feature_keys.h"
@@ -18,10 +19,10 @@
 namespace deltapolicy {
 namespace {
 
-constexpr std::string_view kReservedKeys[] = {"external", "location", "owner", "provider"};
+constexpr std::string_view kReservedKeys[] = {
+    "collation", "external", "is_managed_location", "location", "owner", "provider", "table_type"};
 
-void RefuseUnsettableKeys(const TableState& table, const Properties& properties,
-                          Findings& findings) {
+void RefuseUnsettableKeys(const Properties& properties, Findings& findings) {
   for (const auto& [key, value] : properties) {
     if (HasPrefixInAnyCase(key, keys::kConstraintPrefix)) {
       findings.Error(Code::DELTA_ADD_CONSTRAINTS, key, "A constraint cannot be set as a property.",
@@ -34,12 +35,6 @@ void RefuseUnsettableKeys(const TableState& table, const Properties& properties,
       findings.Error(Code::DELTA_CANNOT_MODIFY_TABLE_PROPERTY, key,
                      "Clustering columns cannot be set as a property.",
                      "Use ALTER TABLE CLUSTER BY.");
-    } else if ((key == keys::kRedirectReaderWriter &&
-                table.config.Has(keys::kRedirectWriterOnly)) ||
-               (key == keys::kRedirectWriterOnly &&
-                table.config.Has(keys::kRedirectReaderWriter))) {
-      findings.Error(Code::DELTA_TABLE_INVALID_SET_UNSET_REDIRECT, key,
-                     "The table already has the other kind of redirect.", "Unset that one first.");
     }
   }
 }
@@ -72,7 +67,8 @@ TableState Set(Planner& planner, TableState before, const Properties& properties
     before = Alter(planner, before, WithoutColumnMapping(planner, before, false));
     if (properties.size() == 1) return before;
   }
-  RefuseUnsettableKeys(before, properties, planner.findings);
+  RefuseUnsettableKeys(properties, planner.findings);
+  CheckRedirectOfSet(before, properties, planner.findings);
   CheckCoordinationOfSet(before, properties, planner.findings);
   TableState table = before;
   table.config.SetAll(properties);

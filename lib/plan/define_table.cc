@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "lib/plan/alter_properties.h"
 #include "lib/plan/coordination.h"
+#include "lib/plan/defined_columns.h"
 #include "lib/plan/iceberg.h"
 #include "lib/plan/statistics.h"
 #include "lib/plan/transaction.h"
@@ -15,6 +16,7 @@
 #include "lib/properties/validate.h"
 #include "lib/schema/column_finder.h"
 #include "lib/table/column_rules.h"
+#include "lib/text/text.h"
 
 namespace deltapolicy {
 namespace {
@@ -23,7 +25,8 @@ using enum Severity;
 
 // Spark hands these to the catalog, and the log never sees them.
 constexpr std::string_view kCatalogKeys[] = {keys::kClusteringColumns, keys::kComment,
-                                             "is_managed_location", "option.path", "path"};
+                                             "option.path", "path"};
+constexpr std::string_view kOptionPrefix = "option.";
 
 // SQL resolves a partition column whatever its letter case.
 void SpellAsInSchema(TableState& table) {
@@ -86,8 +89,18 @@ void CheckDefaults(const TableState& table, Findings& findings) {
   }
 }
 
+// REPLACE takes "option.x" for a write option, and "x" too unless that is one of Delta's keys.
+Properties WithoutWriteOptions(const Properties& given) {
+  Properties properties = given;
+  if (given.WithPrefix(kOptionPrefix).empty()) return properties;
+  properties.EraseIf([&given](std::string_view key) {
+    return key.starts_with(kOptionPrefix) || (given.Has(absl::StrCat(kOptionPrefix, key)) &&
+                                              !HasPrefixInAnyCase(key, keys::kDeltaPrefix));
+  });
+  return properties;
+}
+
 Properties ValidatedProperties(Planner& planner, Properties properties, bool clustered) {
-  RefuseReservedKeys(properties, planner.findings);
   properties = ValidateConfiguration(properties, planner.session, kError, planner.findings);
   properties.EraseIf(
       [](std::string_view key) { return std::ranges::count(kCatalogKeys, key) > 0; });
@@ -115,6 +128,24 @@ Properties WithIcebergDependencies(Planner& planner, const TableState& before,
   return std::move(old_columns.config);
 }
 
+void CommitWithClustering(Planner& planner, const TableState& before, TableState& table,
+                          const TableDefinition& definition, Operation operation) {
+  const bool clustered = !definition.clustering_columns.empty();
+  const bool mapped_in_time = table.MapsColumns();
+  CheckClusteringColumns(table, definition.clustering_columns, planner.findings);
+  Commit(planner, before, table, operation);
+  if (const auto listed = definition.properties.Find(keys::kClusteringColumns);
+      listed && !clustered) {
+    CheckClusteringProperty(table, *listed, planner.findings);
+  }
+  if (clustered && !mapped_in_time && table.MapsColumns()) {
+    planner.findings.Warn(Code::RESULT_DIFFERS_FROM_REQUEST, "clustering_columns",
+                          "Spark records the clustering columns before a session default maps "
+                          "them, and later statements fail to find them.",
+                          "Set delta.columnMapping.mode in the statement itself.");
+  }
+}
+
 }  // namespace
 
 TableState PlanDefinition(Planner& planner, const TableState* replaced,
@@ -132,7 +163,10 @@ TableState PlanDefinition(Planner& planner, const TableState* replaced,
                            "REPLACE TABLE needs columns.", "Give the schema at least one field.");
   }
 
-  Properties properties = ValidatedProperties(planner, std::move(definition.properties), clustered);
+  CheckDefinedColumns(*definition.schema, planner.findings);
+  RefuseReservedKeys(definition.properties, planner.findings);
+  if (replaced != nullptr) definition.properties = WithoutWriteOptions(definition.properties);
+  Properties properties = ValidatedProperties(planner, definition.properties, clustered);
   CheckCoordinationOfDefinition(planner, replaced, properties);
   TableState table{
       .protocol = before.protocol,
@@ -146,10 +180,15 @@ TableState PlanDefinition(Planner& planner, const TableState* replaced,
   for (std::string_view& name : table.partition_columns)
     name = table.config.Keep(std::string(name));
 
+  const bool asks_for_mapping = table.MapsColumns();
   UpdateMetadata(planner, before, table, operation);
-  if (replaced != nullptr) KeepCoordinationOnReplace(before, table);
-  CheckClusteringColumns(table, definition.clustering_columns, planner.findings);
-  Commit(planner, before, table, operation);
+  if (replaced != nullptr) {
+    KeepCoordinationOnReplace(before, table);
+    if (!before.MapsColumns() && !asks_for_mapping && table.MapsColumns()) {
+      CheckNoColumnKept(*before.schema, *table.schema, planner.findings);
+    }
+  }
+  CommitWithClustering(planner, before, table, definition, operation);
   CheckDefaults(table, planner.findings);
   return table;
 }

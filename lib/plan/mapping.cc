@@ -1,7 +1,10 @@
 #include "lib/plan/mapping.h"
 
+#include <algorithm>
 #include <utility>
+#include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "lib/properties/keys.h"
 #include "lib/schema/rewrite.h"
@@ -34,6 +37,37 @@ void StripMappingMetadata(const Planner& planner, TableState& table) {
   }
 }
 
+// Data files leave out void fields, and Parquet has no empty groups.
+void CheckFilesCanBeWritten(const TableState& table, Findings& findings) {
+  const Schema& schema = *table.schema;
+  if (!schema.sound()) return;
+  const absl::flat_hash_set<std::string_view> partition_columns(table.partition_columns.begin(),
+                                                                table.partition_columns.end());
+  const auto is_stored = [&](const Column* field) {
+    return field->type.kind != TypeKind::kVoid &&
+           !(field->top_level() && partition_columns.contains(field->name));
+  };
+  if (std::ranges::none_of(schema.ChildrenOf(nullptr), is_stored)) {
+    findings.Error(
+        Code::DELTA_CANNOT_WRITE_EMPTY_SCHEMA, "schema_string",
+        "Spark must rewrite the data files, and the table has no column to store in them.",
+        "Add a column first.");
+  }
+  for (const Column& column : schema.columns()) {
+    if (column.type.kind == TypeKind::kVoid && column.in_collection) {
+      ReportColumn(schema, column, Severity::kError,
+                   Code::DELTA_COMPLEX_TYPE_COLUMN_CONTAINS_NULL_TYPE,
+                   "is void inside an array or a map, so Spark cannot rewrite the data files",
+                   "Drop the column first.", findings);
+    } else if (column.type.kind == TypeKind::kStruct &&
+               std::ranges::none_of(schema.ChildrenOf(&column), is_stored)) {
+      ReportColumn(schema, column, Severity::kError, Code::DELTA_CANNOT_WRITE_EMPTY_SCHEMA,
+                   "is a struct with no field to store, so Spark cannot rewrite the data files",
+                   "Drop the column first.", findings);
+    }
+  }
+}
+
 }  // namespace
 
 void UpdateColumnMapping(Planner& planner, const TableState& before, TableState& table,
@@ -60,6 +94,7 @@ TableState WithoutColumnMapping(Planner& planner, const TableState& before, bool
                  Code::DELTA_INVALID_COLUMN_NAMES_WHEN_REMOVING_COLUMN_MAPPING,
                  "has a name that needs column mapping", "Rename it first.", planner.findings);
   }
+  CheckFilesCanBeWritten(before, planner.findings);
   TableState table = before;
   StripMappingMetadata(planner, table);
   table.Unset(keys::kMaxColumnId);

@@ -4,14 +4,15 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+
 #include "absl/strings/str_cat.h"
 #include "lib/properties/column_list.h"
+#include "lib/properties/json_values.h"
 #include "lib/properties/keys.h"
 #include "lib/properties/scalars.h"
 #include "lib/properties/values.h"
 #include "lib/schema/column_finder.h"
 #include "lib/table/column_rules.h"
-#include "lib/text/text.h"
 
 namespace deltapolicy {
 namespace {
@@ -24,13 +25,36 @@ bool IsLeaf(const Column& column) {
   return !column.in_collection && column.type.kind != TypeKind::kStruct;
 }
 
-// Spark checks a listed column's type only where the struct around it is spelled exactly.
-bool ParentsSpelledExactly(const Schema& schema, const Column& column, const ColumnPath& path) {
-  size_t part = path.size() - 1;
-  for (int at = column.parent; at != Column::kTopLevel; at = schema.columns()[at].parent) {
+// Spark finds a listed column in any letter case, but checks it only when it is spelled exactly.
+bool IsSpelledExactly(const Schema& schema, const Column& column, const ColumnPath& path) {
+  size_t part = path.size();
+  for (int at = schema.IndexOf(column); at != Column::kTopLevel; at = schema.columns()[at].parent) {
     if (schema.columns()[at].name != path[--part]) return false;
   }
   return column.is_field;
+}
+
+// Marks what a listed column stands for: itself, or a struct's fields. False if one was marked.
+bool MarkLeaves(const Schema& schema, const Column& column, std::vector<bool>& marked) {
+  for (int at = schema.IndexOf(column); at < column.end;) {
+    const Column& part = schema.columns()[at];
+    if (part.type.kind == TypeKind::kStruct) {
+      ++at;
+      continue;
+    }
+    if (marked[at]) return false;
+    marked[at] = true;
+    at = part.end;
+  }
+  return true;
+}
+
+bool HoldsVariant(const Schema& schema, const Column& column) {
+  const std::vector<Column>& columns = schema.columns();
+  int top = schema.IndexOf(column);
+  while (!columns[top].top_level()) top = columns[top].parent;
+  return std::any_of(columns.begin() + top, columns.begin() + columns[top].end,
+                     [](const Column& part) { return part.type.kind == TypeKind::kVariant; });
 }
 
 // Whether Spark collects statistics for a leaf: it is listed, or else among the first columns.
@@ -54,7 +78,7 @@ bool IsIndexed(const TableState& table, const ColumnFinder& finder, const Column
 
 }  // namespace
 
-void CheckStatisticsColumns(const TableState& table, Findings& findings) {
+void CheckStatisticsColumns(const TableState& table, bool creating, Findings& findings) {
   const Schema& schema = *table.schema;
   const std::optional<std::string_view> listed = table.config.Find(keys::kStatsColumns);
   const std::optional<ColumnList> list = listed ? ParseColumnList(*listed) : std::nullopt;
@@ -76,23 +100,15 @@ void CheckStatisticsColumns(const TableState& table, Findings& findings) {
       report(Code::DELTA_COLUMN_DATA_SKIPPING_NOT_SUPPORTED_PARTITIONED_COLUMN,
              "is a partition column, and gets no statistics");
     }
-    if (!ParentsSpelledExactly(schema, *column, path)) continue;
-    if (column->name != path.back()) {
-      findings.Error(Code::DELTA_COLUMN_NOT_FOUND_IN_SCHEMA, PathText(path),
-                     "Spark needs a statistics column's name in the schema's letter case.",
-                     absl::StrCat("Did you mean ", schema.PathOf(*column), "?"));
-    }
-    if (column->top_level() && IsLeaf(*column) && !HasStatistics(column->type.kind)) {
+    if (!IsSpelledExactly(schema, *column, path)) continue;
+    const bool eligible =
+        HasStatistics(column->type.kind) && !(creating && column->type.bounds_length());
+    if (column->top_level() && IsLeaf(*column) && !eligible) {
       report(Code::DELTA_COLUMN_DATA_SKIPPING_NOT_SUPPORTED_TYPE,
              absl::StrCat("has the type ", column->type.name, ", which gets no statistics"));
     }
-    for (int at = schema.IndexOf(*column); at < column->end; ++at) {
-      if (visited[at]) {
-        report(Code::DELTA_DUPLICATE_DATA_SKIPPING_COLUMNS,
-               "is listed twice, itself or in a struct");
-        break;
-      }
-      visited[at] = true;
+    if (!MarkLeaves(schema, *column, visited)) {
+      report(Code::DELTA_DUPLICATE_DATA_SKIPPING_COLUMNS, "is listed twice, itself or in a struct");
     }
   }
 }
@@ -112,12 +128,25 @@ void CheckClusteringColumns(const TableState& table, std::span<const std::string
     // A name that is no valid path, such as "order id", is taken as it is.
     const std::optional<ColumnList> parsed = ParseColumnList(text);
     const bool is_path = parsed && parsed->paths.size() == 1 && parsed->ignored.empty();
-    const Column* column =
-        finder.Resolve(is_path ? parsed->paths[0] : ColumnPath{std::string(text)}, findings);
+    const ColumnPath path = is_path ? parsed->paths[0] : ColumnPath{std::string(text)};
+    const Column* column = finder.Resolve(path, findings);
     if (column == nullptr) continue;
+    if (!column->in_collection && !IsSpelledExactly(schema, *column, path)) {
+      findings.Error(Code::DELTA_COLUMN_NOT_FOUND_IN_SCHEMA, PathText(path),
+                     "CLUSTER BY needs a column's name in the schema's letter case.",
+                     absl::StrCat("Did you mean ", schema.PathOf(*column), "?"));
+    }
     if (!seen.insert(column).second) {
       ReportColumn(schema, *column, kError, Code::DELTA_DUPLICATE_COLUMNS_FOUND,
                    "is a clustering column twice", "List it once.", findings);
+    } else if (column->in_collection) {
+      ReportColumn(schema, *column, kError, Code::DELTA_COLUMN_NOT_FOUND_IN_SCHEMA,
+                   "is a clustering column inside an array or a map",
+                   "Cluster by a column that only structs lead to.", findings);
+    } else if (seen.size() <= kMaxClusteringColumns && HoldsVariant(schema, *column)) {
+      ReportColumn(schema, *column, kError, Code::DELTA_CLUSTERING_COLUMNS_DATATYPE_NOT_SUPPORTED,
+                   "is a clustering column that is a variant, or shares a struct with one",
+                   "Cluster by another column.", findings);
     } else if (!HasStatistics(column->type.kind)) {
       ReportColumn(schema, *column, kError, Code::DELTA_CLUSTERING_COLUMNS_DATATYPE_NOT_SUPPORTED,
                    absl::StrCat("is a clustering column of type ", column->type.name),
@@ -128,6 +157,31 @@ void CheckClusteringColumns(const TableState& table, std::span<const std::string
                    "is a clustering column without statistics",
                    absl::StrCat("List it in ", keys::kStatsColumns, "."), findings);
     }
+  }
+}
+
+void CheckClusteringProperty(const TableState& table, std::string_view json, Findings& findings) {
+  const std::optional<std::vector<ColumnPath>> paths = ParseJsonPaths(json);
+  if (!paths) {
+    findings.Error(Code::INVALID_PROPERTY_VALUE, keys::kClusteringColumns,
+                   "This is not a JSON list of column paths.", "Use CLUSTER BY.");
+    return;
+  }
+  // Unlike CLUSTER BY, the property takes names in any letter case.
+  const ColumnFinder finder(*table.schema);
+  Findings reported_below(0);
+  std::vector<std::string> texts;
+  for (const ColumnPath& path : *paths) {
+    const Column* column = finder.Resolve(path, reported_below);
+    texts.push_back(column != nullptr ? table.schema->PathOf(*column) : PathText(path));
+  }
+  CheckClusteringColumns(table, std::vector<std::string_view>(texts.begin(), texts.end()),
+                         findings);
+  if (!table.protocol.Supports(Feature::kDomainMetadata)) {
+    findings.Error(
+        Code::DELTA_DOMAIN_METADATA_NOT_SUPPORTED, keys::kClusteringColumns,
+        "Spark stores this property as domain metadata, which the table does not support.",
+        "Use CLUSTER BY.");
   }
 }
 

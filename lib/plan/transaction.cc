@@ -129,6 +129,26 @@ void CheckMetadata(Planner& planner, const TableState& table) {
   CheckGeospatialPreview(planner, *table.schema);
 }
 
+int CountTimestampOriginKeys(const TableState& table) {
+  return static_cast<int>(table.HasOrWillHave(keys::kInCommitTimestampsSinceTime)) +
+         static_cast<int>(table.HasOrWillHave(keys::kInCommitTimestampsSinceVersion));
+}
+
+// Spark checks the new pair only where the old table had one, so it can commit half of a pair.
+void CheckTimestampOriginIsWhole(const TableState& before, const TableState& table,
+                                 Operation operation, Findings& findings) {
+  if (!table.config.IsOn(keys::kInCommitTimestamps)) return;
+  const bool was_on =
+      operation != Operation::kCreate && before.config.IsOn(keys::kInCommitTimestamps);
+  const int had = was_on ? CountTimestampOriginKeys(before) : 0;
+  if (had != 1 && CountTimestampOriginKeys(table) != 1) return;
+  findings.Add(had > 0 ? kError : kWarning, Code::IN_COMMIT_TIMESTAMP_PROVENANCE,
+               keys::kInCommitTimestamps,
+               "Spark cannot commit to a table that has only one of the version and the time at "
+               "which in-commit timestamps began.",
+               "Leave both keys to Spark. Switching the timestamps off and on again writes both.");
+}
+
 void RecordWhenTimestampsBegan(const TableState& before, TableState& table, Operation operation) {
   if (operation == Operation::kCreate || !table.config.IsOn(keys::kInCommitTimestamps)) return;
   const bool kept = table.HasOrWillHave(keys::kInCommitTimestampsSinceTime) ||
@@ -162,7 +182,7 @@ TableState EmptyTable(const Session& session) {
 void UpdateMetadata(Planner& planner, const TableState& before, TableState& table,
                     Operation operation) {
   const bool creating = operation == Operation::kCreate || operation == Operation::kReplace;
-  CheckStatisticsColumns(table, planner.findings);
+  CheckStatisticsColumns(table, creating, planner.findings);
   // The imagined table has the session's features, even those that the statement overrides.
   if (operation == Operation::kCreate) CheckFeatureDefaults(before.config, planner.findings);
   if (creating) ApplySessionDefaults(planner, table, operation);
@@ -196,6 +216,7 @@ void Commit(Planner& planner, const TableState& before, TableState& table, Opera
   EnforceUniversalFormat(planner, before, table, operation);
   CheckRowTrackingUsable(before, table, planner.findings);
   RecordWhenTimestampsBegan(before, table, operation);
+  CheckTimestampOriginIsWhole(before, table, operation, planner.findings);
 }
 
 TableState Alter(Planner& planner, const TableState& before, TableState table,

@@ -1,18 +1,31 @@
 #include "lib/properties/column_list.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "lib/text/text.h"
-#include "lib/text/unicode.h"
 
 namespace deltapolicy {
 namespace {
+
+// Tokens of Spark's SQL lexer.
+constexpr LazyRE2 kSpaces = {
+    R"([ \t-\r\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{202f}\x{205f}\x{3000}]+)"};
+constexpr LazyRE2 kNumberOrRawString = {
+    R"((?i)\d+(?:(?:e\d+)?(?:f|d|bd)?|[lsy])(?:$|[^\w\pL])|\d+e[+-]\d|r'[^']*'|r"[^"]*")"};
+// What it takes for a name, only to demand backticks: other letters, a URI, double quotes.
+constexpr LazyRE2 kUnquotedName = {R"(\w*[^\PL\w]|\pL+://[\pL\w/.?=&#%-]|"(?:[^"\\]|\\.)*")"};
+constexpr LazyRE2 kIdentifierClause = {R"((?i)identifier\s*\(\s*'([^'\\]*)'\s*\))"};
+
+bool StartsWith(std::string_view text, const RE2& token) { return RE2::Consume(&text, token); }
 
 bool IsWordCharacter(char c) { return absl::ascii_isalnum(c) || c == '_'; }
 
@@ -34,31 +47,13 @@ bool SkipBlockComment(std::string_view& text) {
 
 void SkipBlanks(std::string_view& text) {
   while (true) {
-    text = absl::StripLeadingAsciiWhitespace(text);
+    RE2::Consume(&text, *kSpaces);
     if (text.starts_with("--")) {
       text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
     } else if (!text.starts_with("/*") || text.starts_with("/*+") || !SkipBlockComment(text)) {
       return;
     }
   }
-}
-
-// True for what Spark's lexer reads as a number instead of a name: 1, 1L, 2e5, 3BD.
-bool IsNumber(std::string_view word) {
-  const auto skip_digits = [&word] {
-    const size_t digits = std::ranges::find_if_not(word, absl::ascii_isdigit) - word.begin();
-    word.remove_prefix(digits);
-    return digits > 0;
-  };
-  if (!skip_digits()) return false;
-  const bool exponent = word.size() > 1 && absl::ascii_tolower(word[0]) == 'e';
-  if (exponent) {
-    word.remove_prefix(1);
-    if (!skip_digits()) return false;
-  }
-  const std::string suffix = absl::AsciiStrToLower(word);
-  return suffix.empty() || suffix == "f" || suffix == "d" || suffix == "bd" ||
-         (!exponent && (suffix == "l" || suffix == "s" || suffix == "y"));
 }
 
 std::optional<std::string> TakeQuotedName(std::string_view& text) {
@@ -73,14 +68,50 @@ std::optional<std::string> TakeQuotedName(std::string_view& text) {
   return std::nullopt;
 }
 
-std::optional<std::string> TakeName(std::string_view& text) {
+enum class Token : uint8_t { kName, kNeedsBackticks, kOther };
+
+// Appends to `path` if the next token is a name.
+Token TakeName(std::string_view& text, ColumnPath& path) {
   SkipBlanks(text);
-  if (text.starts_with('`')) return TakeQuotedName(text);
+  if (text.starts_with('`')) {
+    std::optional<std::string> name = TakeQuotedName(text);
+    if (!name) return Token::kOther;
+    path.push_back(*std::move(name));
+    return Token::kName;
+  }
+  // The clause's text has no quote, so it cannot hold another clause.
+  if (std::string_view inner; RE2::Consume(&text, *kIdentifierClause, &inner)) {
+    const std::optional<ColumnList> list = ParseColumnList(inner);
+    if (!list || list->paths.size() != 1 || !list->ignored.empty()) return Token::kNeedsBackticks;
+    path.insert(path.end(), list->paths[0].begin(), list->paths[0].end());
+    return Token::kName;
+  }
+  if (StartsWith(text, *kNumberOrRawString)) return Token::kOther;
+  if (StartsWith(text, *kUnquotedName)) return Token::kNeedsBackticks;
   const std::string_view word(text.begin(), std::ranges::find_if_not(text, IsWordCharacter));
+  if (word.empty()) return Token::kOther;
   text.remove_prefix(word.size());
-  // Spark lexes other letters as part of the name, and then demands backticks.
-  if (word.empty() || IsNumber(word) || IsLetter(FirstCodePoint(text).value)) return std::nullopt;
-  return std::string(word);
+  path.emplace_back(word);
+  return Token::kName;
+}
+
+// "a-b" is a name that lacks its backticks, while "a-1" is "a" and some text to ignore.
+bool ContinuesWithHyphen(std::string_view text) {
+  ColumnPath unused;
+  return absl::ConsumePrefix(&text, "-") && TakeName(text, unused) != Token::kOther;
+}
+
+std::optional<ColumnPath> TakePath(std::string_view& text) {
+  ColumnPath path;
+  std::string_view rest = text;
+  do {
+    const Token token = TakeName(rest, path);
+    if (token == Token::kOther && !path.empty()) break;
+    SkipBlanks(rest);
+    if (token != Token::kName || ContinuesWithHyphen(rest)) return std::nullopt;
+    text = rest;
+  } while (absl::ConsumePrefix(&rest, "."));
+  return path;
 }
 
 }  // namespace
@@ -88,22 +119,11 @@ std::optional<std::string> TakeName(std::string_view& text) {
 std::optional<ColumnList> ParseColumnList(std::string_view text) {
   ColumnList list;
   if (Trim(text).empty()) return list;
-  list.paths.emplace_back();
-  for (bool first = true;; first = false) {
-    const std::string_view before = text;
-    const bool nested = !first && absl::ConsumePrefix(&text, ".");
-    if (!first && !nested && !absl::ConsumePrefix(&text, ",")) break;
-    std::optional<std::string> name = TakeName(text);
-    if (!name && nested) {
-      text = before;
-      break;
-    }
-    SkipBlanks(text);
-    // "a-b" is a name that lacks its backticks.
-    if (!name || text.starts_with('-')) return std::nullopt;
-    if (!first && !nested) list.paths.emplace_back();
-    list.paths.back().push_back(*std::move(name));
-  }
+  do {
+    std::optional<ColumnPath> path = TakePath(text);
+    if (!path) return std::nullopt;
+    list.paths.push_back(*std::move(path));
+  } while (absl::ConsumePrefix(&text, ","));
   list.ignored = text;
   return list;
 }

@@ -13,6 +13,8 @@ namespace deltapolicy {
 std::optional<bool> ParseBoolean(std::string_view text) {
   if (text == "true" || absl::EqualsIgnoreCase(text, "true")) return true;
   if (absl::EqualsIgnoreCase(text, "false")) return false;
+  // Java compares in upper case, where the long s is an S.
+  if (absl::EqualsIgnoreCase(text, "fal\u017fe")) return false;
   return std::nullopt;
 }
 

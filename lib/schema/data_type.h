@@ -53,6 +53,9 @@ struct DataType {
   std::string_view name = {};
   int precision = 0;
   int scale = 0;
+
+  // True for char(n) and varchar(n).
+  bool bounds_length() const { return kind == TypeKind::kString && name.ends_with(')'); }
 };
 
 // Parses the name of a primitive type in a schema.

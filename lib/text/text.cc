@@ -22,6 +22,17 @@ bool IsCased(int32_t code_point) {
   return code_point >= 0 && (utf8proc_isupper(code_point) + utf8proc_islower(code_point) > 0);
 }
 
+// One of these between two letters does not end a word for Java.
+bool JoinsLetters(int32_t c) { return c == '.' || c == '-' || c == '_' || c == '\'' || c == '"'; }
+
+// Whether a word goes on with a cased letter, given its next two characters in either direction.
+bool WordGoesOn(int32_t near, int32_t far) { return IsCased(JoinsLetters(near) ? far : near); }
+
+bool WordGoesOn(std::string_view rest) {
+  const CodePoint near = FirstCodePoint(rest);
+  return WordGoesOn(near.value, FirstCodePoint(rest.substr(near.bytes)).value);
+}
+
 bool IsUnsafeToShow(int32_t code_point) {
   const utf8proc_category_t category = utf8proc_category(code_point);
   return category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF ||
@@ -34,6 +45,7 @@ std::string Lowercase(std::string_view text) {
   if (IsAscii(text)) return absl::AsciiStrToLower(text);
   std::string lower;
   int32_t previous = -1;
+  int32_t before_previous = -1;
   while (!text.empty()) {
     const CodePoint next = FirstCodePoint(text);
     const std::string_view rest = text.substr(next.bytes);
@@ -43,12 +55,13 @@ std::string Lowercase(std::string_view text) {
       lower += "i\u0307";
     } else {
       const bool final_sigma =
-          next.value == kCapitalSigma && IsCased(previous) && !IsCased(FirstCodePoint(rest).value);
+          next.value == kCapitalSigma && WordGoesOn(previous, before_previous) && !WordGoesOn(rest);
       std::array<utf8proc_uint8_t, 4> encoded{};
       const auto size = utf8proc_encode_char(
           final_sigma ? kFinalSigma : utf8proc_tolower(next.value), encoded.data());
       lower.append(encoded.begin(), encoded.begin() + size);
     }
+    before_previous = previous;
     previous = next.value;
     text = rest;
   }
