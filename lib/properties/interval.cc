@@ -109,8 +109,12 @@ int64_t Interval::TotalMicroseconds() const {
 }
 
 std::optional<Interval> ParseInterval(std::string_view text) {
-  const std::string lower = Lowercase(Trim(text));
-  text = lower;
+  text = Trim(text);
+  std::string lower;
+  if (std::ranges::any_of(text,
+                          [](unsigned char c) { return (c >= 'A' && c <= 'Z') || c > 0x7F; })) {
+    text = lower = Lowercase(text);
+  }
   // Spark trims again, this time DEL too.
   while (!text.empty() && (text.back() == 0x7F || Trim(text).size() < text.size())) {
     text.remove_suffix(1);

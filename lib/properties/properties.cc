@@ -14,14 +14,18 @@ constexpr size_t kScannedEntries = 24;
 
 void SortStably(std::vector<Properties::Entry>& entries) {
   if (entries.size() > kScannedEntries) {
-    std::ranges::stable_sort(entries, {}, &Properties::Entry::key);
+    if (!std::ranges::is_sorted(entries, {}, &Properties::Entry::key)) {
+      std::ranges::stable_sort(entries, {}, &Properties::Entry::key);
+    }
     return;
   }
   // An insertion sort, since std::stable_sort allocates.
   for (auto next = entries.begin(); next != entries.end(); ++next) {
+    // Entries often come from other Properties, and so in order.
+    if (next == entries.begin() || (next - 1)->key <= next->key) continue;
     const Properties::Entry entry = *next;
     const auto place =
-        std::ranges::upper_bound(entries.begin(), next, entry.key, {}, &Properties::Entry::key);
+        std::ranges::upper_bound(entries.begin(), next - 1, entry.key, {}, &Properties::Entry::key);
     std::move_backward(place, next, next + 1);
     *place = entry;
   }

@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "lib/properties/classify.h"
 #include "lib/properties/feature_keys.h"
@@ -65,8 +64,12 @@ std::span<const SwitchInfo> AllSwitches() { return kSwitches; }
 const SwitchInfo& InfoOf(Switch which) { return kSwitches[static_cast<size_t>(which)]; }
 
 bool MayConcernDelta(std::string_view session_key) {
-  return session_key.starts_with("spark.databricks.") ||
-         absl::StrContainsIgnoreCase(session_key, "delta");
+  if (session_key.starts_with("spark.databricks.")) return true;
+  // absl::StrContainsIgnoreCase makes a call for each position.
+  for (; !session_key.empty(); session_key.remove_prefix(1)) {
+    if ((session_key.front() | ' ') == 'd' && HasPrefixInAnyCase(session_key, "delta")) return true;
+  }
+  return false;
 }
 
 Session::Session(Properties settings, Findings& findings, Properties below, Properties rules)

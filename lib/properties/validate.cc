@@ -40,6 +40,15 @@ void ReportUnknownKey(std::string_view key, Severity severity, Findings& finding
                DidYouMean(LikelyTableKey(key), remove));
 }
 
+std::string_view LowercaseKeyOf(Feature feature) {
+  static const auto& lowercase_keys = *[] {
+    auto* all = new std::vector<std::string>;
+    for (const Feature each : FeatureSet::All()) all->push_back(Lowercase(FeatureKey(each)));
+    return all;
+  }();
+  return lowercase_keys[static_cast<size_t>(feature)];
+}
+
 // Returns the key to store, unless Spark refuses the entry. `owner` keeps any new text.
 std::optional<std::string_view> ValidateEntry(Properties::Entry entry, const Session& session,
                                               Severity bad_feature, Properties& owner,
@@ -50,8 +59,9 @@ std::optional<std::string_view> ValidateEntry(Properties::Entry entry, const Ses
     return key;
   }
   if (HasPrefixInAnyCase(key, keys::kFeaturePrefix)) {
-    CheckFeatureRequest(key, key.substr(keys::kFeaturePrefix.size()), value, bad_feature, findings);
-    return owner.Keep(Lowercase(key));
+    const std::string_view name = key.substr(keys::kFeaturePrefix.size());
+    const auto feature = CheckFeatureRequest(key, name, value, bad_feature, findings);
+    return feature ? LowercaseKeyOf(*feature) : owner.Keep(Lowercase(key));
   }
   if (const PropertyInfo* property = FindProperty(key)) {
     if (!property->settable) {

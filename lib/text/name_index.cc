@@ -21,6 +21,11 @@ uint64_t LettersOf(std::string_view text) {
   return letters;
 }
 
+// False for most names of one length that differ in more than letter case.
+bool EndsAlike(std::string_view a, std::string_view b) {
+  return a.empty() || (((a.front() ^ b.front()) | (a.back() ^ b.back())) & ~('a' ^ 'A')) == 0;
+}
+
 }  // namespace
 
 NameIndex::NameIndex(const std::vector<std::string_view>& names) {
@@ -35,12 +40,12 @@ NameIndex::NameIndex(const std::vector<std::string_view>& names) {
 
 std::optional<size_t> NameIndex::Find(std::string_view name) const {
   if (name.size() < by_length_.size()) {
-    const std::vector<size_t>& candidates = by_length_[name.size()];
-    for (const size_t at : candidates) {
-      if (entries_[at].name == name || entries_[at].lower == name) return at;
-    }
-    for (const size_t at : candidates) {
-      if (absl::EqualsIgnoreCase(entries_[at].lower, name)) return at;
+    for (const size_t at : by_length_[name.size()]) {
+      const Entry& entry = entries_[at];
+      if (!EndsAlike(entry.lower, name)) continue;
+      if (entry.name == name || entry.lower == name || absl::EqualsIgnoreCase(entry.lower, name)) {
+        return at;
+      }
     }
   }
   // Java lowers the Kelvin sign, which is three bytes, to "k".

@@ -2,6 +2,8 @@
 
 #include <utf8proc.h>
 
+#include <cstring>
+
 namespace deltapolicy {
 
 CodePoint FirstCodePoint(std::string_view text) {
@@ -14,9 +16,13 @@ CodePoint FirstCodePoint(std::string_view text) {
 }
 
 bool IsAscii(std::string_view text) {
-  unsigned char seen = 0;
+  uint64_t seen = 0;
+  for (uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    seen |= word;
+  }
   for (const char c : text) seen |= static_cast<unsigned char>(c);
-  return seen < 0x80;
+  return (seen & 0x8080808080808080) == 0;
 }
 
 std::optional<int> JavaDigit(int32_t code_point) {
