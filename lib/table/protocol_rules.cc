@@ -109,6 +109,14 @@ void CheckFeaturesSupported(const TableState& table, const FeatureUses& uses, Fi
         !HasInvariantExpression(*table.schema)) {
       continue;
     }
+    // Spark commits the column metadata of a DataFrame without adding these two features.
+    const bool inert = feature == Feature::kAllowColumnDefaults ||
+                       (feature == Feature::kTypeWidening && uses.Find(feature)->column != nullptr);
+    if (inert) {
+      findings.AddAsWarnings(
+          [&](Findings& mild) { ReportMissingFeatures({feature}, supported, uses, mild); });
+      continue;
+    }
     needed.Add(feature);
   }
   needed = WithDependencies(needed);

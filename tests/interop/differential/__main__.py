@@ -72,6 +72,9 @@ def check(cases: Iterable[Case]) -> bool:
                 print(*(f"  {case['id']}: {each}" for each in found), sep="\n", file=sys.stderr)
             else:
                 agreed[case["rpc"]] += 1
+            if found and server.process.poll() is not None:
+                print(f"the server has exited:\n{server.log()}", file=sys.stderr)
+                break
     for rpc, total in sorted((agreed + failed).items()):
         print(f"{rpc}: {agreed[rpc]} of {total} agree")
     for name, count in sorted(differed.items()):

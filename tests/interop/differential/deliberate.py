@@ -18,6 +18,7 @@ DIFFERENCES = {
     "no commit coordinator": (r"Unknown commit.coordinator", ""),
     "no UniForm converter": (r"DELTA_MISSING_(ICEBERG|HUDI)_CLASS", "got VERDICT_ALLOWED"),
     "broken clustering domain": (r"None\.get in ClusteringColumnInfo", "got VERDICT_ALLOWED"),
+    "stale catalog entry": (r"Corrupted table metadata detected", "got VERDICT_ALLOWED"),
     "downgrade by REPLACE": (
         re.escape(DOWNGRADE_ALLOWED),
         "DELTA_INVALID_PROTOCOL_DOWNGRADE|ROW_TRACKING_COLUMN_NAME_MISSING",
