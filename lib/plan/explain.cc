@@ -53,11 +53,11 @@ Cause CauseInVersions(const Planner& planner, Feature feature) {
 }
 
 Cause CauseOf(const Planner& planner, const TableState& table, const FeatureUses& uses,
-              Feature feature) {
+              FeatureSet requested, Feature feature) {
   if (planner.operation_features.Has(feature)) {
     return {v1::CAUSE_KIND_OPERATION, std::string(planner.operation)};
   }
-  if (FindRequest(planner.asked, feature)) return {v1::CAUSE_KIND_PROPERTY, FeatureKey(feature)};
+  if (requested.Has(feature)) return {v1::CAUSE_KIND_PROPERTY, FeatureKey(feature)};
   const FeatureUses::Use* use = uses.Find(feature);
   if (use != nullptr && use->column != nullptr) {
     return {v1::CAUSE_KIND_COLUMN, table.schema->PathOf(*use->column)};
@@ -108,9 +108,10 @@ void ExplainFeatures(const Planner& planner, const TableState& table, FeatureSet
                      google::protobuf::RepeatedPtrField<v1::FeatureCause>& causes) {
   if (added.empty()) return;
   const FeatureUses uses(table);
+  const FeatureSet requested = RequestedFeatures(planner.asked);
   causes.Reserve(added.size());
   for (const Feature feature : added) {
-    Cause cause = CauseOf(planner, table, uses, feature);
+    Cause cause = CauseOf(planner, table, uses, requested, feature);
     v1::FeatureCause& out = *causes.Add();
     out.set_feature(NameOf(feature));
     out.set_kind(cause.kind);

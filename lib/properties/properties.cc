@@ -1,6 +1,10 @@
 #include "lib/properties/properties.h"
 
+#include <endian.h>
+
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 #include <iterator>
 #include <utility>
 
@@ -12,6 +16,23 @@ namespace {
 // Below this size a scan wins, because most keys differ in length and so compare at once.
 constexpr size_t kScannedEntries = 24;
 
+// As a < b. Keys are short and share prefixes, so comparing words in line beats calling memcmp.
+inline bool Precedes(std::string_view a, std::string_view b) {
+  constexpr size_t kWord = sizeof(uint64_t);
+  for (; std::min(a.size(), b.size()) >= kWord; a.remove_prefix(kWord), b.remove_prefix(kWord)) {
+    uint64_t left = 0, right = 0;
+    std::memcpy(&left, a.data(), kWord);
+    std::memcpy(&right, b.data(), kWord);
+    if (left != right) return be64toh(left) < be64toh(right);
+  }
+  return a < b;
+}
+
+// As a == b. Keys of one length mostly differ at the end.
+bool IsSame(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && (a.empty() || a.back() == b.back()) && a == b;
+}
+
 void SortStably(std::vector<Properties::Entry>& entries) {
   if (entries.size() > kScannedEntries) {
     if (!std::ranges::is_sorted(entries, {}, &Properties::Entry::key)) {
@@ -21,12 +42,11 @@ void SortStably(std::vector<Properties::Entry>& entries) {
   }
   // An insertion sort, since std::stable_sort allocates.
   for (auto next = entries.begin(); next != entries.end(); ++next) {
-    // Entries often come from other Properties, and so in order.
-    if (next == entries.begin() || (next - 1)->key <= next->key) continue;
     const Properties::Entry entry = *next;
-    const auto place =
-        std::ranges::upper_bound(entries.begin(), next - 1, entry.key, {}, &Properties::Entry::key);
-    std::move_backward(place, next, next + 1);
+    auto place = next;
+    for (; place != entries.begin() && Precedes(entry.key, (place - 1)->key); --place) {
+      *place = *(place - 1);
+    }
     *place = entry;
   }
 }
@@ -40,14 +60,18 @@ void Properties::Assign(std::vector<Entry> entries) {
   SortStably(entries_);
   const auto first_kept =
       std::unique(entries_.rbegin(), entries_.rend(),
-                  [](const Entry& a, const Entry& b) { return a.key == b.key; });
+                  [](const Entry& a, const Entry& b) { return IsSame(a.key, b.key); });
   entries_.erase(entries_.begin(), first_kept.base());
 }
 
 std::optional<std::string_view> Properties::Find(std::string_view key) const {
-  const auto found = entries_.size() <= kScannedEntries
-                         ? std::ranges::find(entries_, key, &Entry::key)
-                         : std::ranges::lower_bound(entries_, key, {}, &Entry::key);
+  if (entries_.size() <= kScannedEntries) {
+    for (const Entry& entry : entries_) {
+      if (IsSame(entry.key, key)) return entry.value;
+    }
+    return std::nullopt;
+  }
+  const auto found = std::ranges::lower_bound(entries_, key, Precedes, &Entry::key);
   if (found == entries_.end() || found->key != key) return std::nullopt;
   return found->value;
 }
@@ -76,8 +100,8 @@ void Properties::SetAll(const Properties& other) {
   if (other.empty()) return;
   std::vector<Entry> merged;
   merged.reserve(size() + other.size());
-  std::ranges::set_union(other.entries_, entries_, std::back_inserter(merged), {}, &Entry::key,
-                         &Entry::key);
+  std::ranges::set_union(other.entries_, entries_, std::back_inserter(merged), Precedes,
+                         &Entry::key, &Entry::key);
   entries_ = std::move(merged);
   kept_.insert(kept_.end(), other.kept_.begin(), other.kept_.end());
 }

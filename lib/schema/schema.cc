@@ -110,12 +110,14 @@ class SchemaParser {
   int Open(int parent, std::string_view name, bool is_field) {
     const bool in_collection =
         !is_field || (parent != Column::kTopLevel && columns_[parent].in_collection);
-    columns_.push_back({.name = name,
-                        .parent = parent,
-                        .is_field = is_field,
-                        .in_collection = in_collection,
-                        .path_hash = absl::HashOf(
-                            name, parent == Column::kTopLevel ? 0 : columns_[parent].path_hash)});
+    const size_t parent_hash = parent == Column::kTopLevel ? 0 : columns_[parent].path_hash;
+    // Filling it in place avoids a slow copy of a struct that was just written field by field.
+    Column& column = columns_.emplace_back();
+    column.name = name;
+    column.parent = parent;
+    column.is_field = is_field;
+    column.in_collection = in_collection;
+    column.path_hash = absl::HashOf(name, parent_hash);
     return static_cast<int>(columns_.size()) - 1;
   }
 
