@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -7,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -78,12 +78,13 @@ absl::StatusOr<std::vector<Setting>> SplitSettings(std::string_view text) {
 absl::StatusOr<std::string> TakeUnicodeEscapes(std::string_view& text, int line) {
   std::u16string units;
   while (absl::ConsumePrefix(&text, "\\u")) {
-    uint16_t unit = 0;
-    if (text.size() < 4 ||
-        std::from_chars(text.data(), text.data() + 4, unit, 16).ptr != text.data() + 4) {
+    uint32_t unit = 0;
+    const std::string_view digits = text.substr(0, 4);
+    if (digits.size() < 4 || !std::ranges::all_of(digits, absl::ascii_isxdigit) ||
+        !absl::SimpleHexAtoi(digits, &unit)) {
       return LineFault(line, "\\u needs four hex digits; write a backslash as \\\\");
     }
-    units.push_back(unit);
+    units.push_back(static_cast<char16_t>(unit));
     text.remove_prefix(4);
   }
   return Utf16ToUtf8(units, line);

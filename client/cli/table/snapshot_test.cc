@@ -42,7 +42,7 @@ constexpr const char* kUuid = "80a083e8-7026-4e79-81be-64bd76c43a11";
 
 std::shared_ptr<arrow::DataType> ActionType() {
   using arrow::field;
-  const auto text = arrow::utf8();
+  const auto& text = arrow::utf8();
   const auto list = arrow::list(text);
   const auto map = arrow::map(text, text);
   const auto format = arrow::struct_({field("provider", text), field("options", map)});
