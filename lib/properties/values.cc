@@ -108,18 +108,24 @@ std::string Mend(const PropertyInfo& property, std::string_view value) {
 
 void WarnOfSurprises(const PropertyInfo& property, std::string_view subject, std::string_view value,
                      Findings& findings) {
+  const auto warn = [&](std::string message, std::string suggestion) {
+    findings.Add({.code = Code::VALUE_NOT_PORTABLE,
+                  .severity = Severity::kWarning,
+                  .subject = std::string(subject),
+                  .message = std::move(message),
+                  .suggestion = std::move(suggestion),
+                  .variant = absl::HashOf(value)});
+  };
   if (const std::optional<std::string> portable = PortableSpelling(property, value)) {
-    findings.Warn(Code::VALUE_NOT_PORTABLE, subject,
-                  absl::StrCat("Spark accepts ", Quote(value),
-                               ", but engines on the Rust kernel ignore or misread it."),
-                  absl::StrCat("Write '", *portable, "'."));
+    warn(absl::StrCat("Spark accepts ", Quote(value),
+                      ", but engines on the Rust kernel ignore or misread it."),
+         absl::StrCat("Write '", *portable, "'."));
   } else if (property.type == kColumnList) {
     const std::optional<ColumnList> list = ParseColumnList(value);
     if (!list || list->ignored.empty()) return;
-    findings.Warn(Code::VALUE_NOT_PORTABLE, subject,
-                  absl::StrCat("Spark ignores the list from ", Quote(list->ignored),
-                               " on, and engines on the Rust kernel ignore all of it."),
-                  "Separate columns with commas, and put backticks around unusual names.");
+    warn(absl::StrCat("Spark ignores the list from ", Quote(list->ignored),
+                      " on, and engines on the Rust kernel ignore all of it."),
+         "Separate columns with commas, and put backticks around unusual names.");
   }
 }
 
