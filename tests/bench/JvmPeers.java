@@ -36,8 +36,8 @@ import scala.jdk.javaapi.CollectionConverters;
  * free. The one argument is the least number of warm-up calls.
  */
 public final class JvmPeers {
-  private static final int ROUNDS = 9;
-  private static final long ROUND_NANOS = 100_000_000;
+  private static final int ROUNDS = 40;
+  private static final long ROUND_NANOS = 20_000_000;
   private static final long WARM_UP_NANOS_PER_CALL = 50_000;
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final DeltaConfigs$ CONFIGS = DeltaConfigs$.MODULE$;

@@ -1,8 +1,8 @@
 """The benchmarks that run in process: beside Delta's own code, beside simdjson, and at scale."""
 
+import collections
 import json
 import pathlib
-import statistics
 import subprocess
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -40,18 +40,24 @@ def write_workload(run: Run, name: str, field: str, requests: list[Json]) -> Non
 
 
 def time_ours(run: Run, names: Iterable[str]) -> dict[str, float]:
-    """The median CPU seconds a call, by "workload.way"."""
+    """CPU seconds a call, by "workload.way".
+
+    As in the JVM, the fastest of many short rounds counts: a busy neighbour only ever adds time.
+    """
     command = [
         BINARIES / "tests/bench/in_process",
         "--benchmark_format=json",
         "--benchmark_enable_random_interleaving",
-        "--benchmark_min_time=0.1s",
-        f"--benchmark_repetitions={2 if run.quick else 9}",
+        "--benchmark_min_time=0.02s",
+        f"--benchmark_repetitions={run.scaled(40)}",
         *(run.scratch / f"{name}.pb" for name in names),
     ]
     results = json.loads(subprocess.check_output(command))["benchmarks"]
-    medians = [each for each in results if each.get("aggregate_name") == "median"]
-    return {each["run_name"]: each["cpu_time"] * 1e-9 for each in medians}
+    rounds = collections.defaultdict(list)
+    for each in results:
+        if each["run_type"] == "iteration":
+            rounds[each["run_name"]].append(each["cpu_time"] * 1e-9)
+    return {name: min(seconds) for name, seconds in rounds.items()}
 
 
 def time_jvm(run: Run) -> dict[str, float]:
@@ -70,7 +76,7 @@ def time_jvm(run: Run) -> dict[str, float]:
     done = subprocess.run(command, cwd=run.scratch, capture_output=True, text=True)
     require(done.returncode == 0, f"the JVM failed:\n{done.stderr[-4000:]}")
     rounds = json.loads((run.scratch / "jvm-seconds.json").read_text())
-    return {name: statistics.median(seconds) for name, seconds in rounds.items()}
+    return {name: min(seconds) for name, seconds in rounds.items()}
 
 
 def answers(run: Run, benchmark: str) -> list[list[str]]:

@@ -25,7 +25,7 @@ def beside_an_echo(run: Run) -> list[Row]:
     with running_server(METRICS_ON) as server, running_server(binary=load.LOOPBACK) as echo:
         sizes = [send(each, unary, WARM_UP_CALLS).response_bytes for each in (server, echo)]
         require(sizes[0] == sizes[1], f"the echo's responses differ in size from ours: {sizes}")
-        turns = [(server, unary, 15_000), (echo, unary, 15_000), (server, batches, 600)]
+        turns = [(server, unary, 8000), (echo, unary, 8000), (server, batches, 400)]
         rounds = [[send(*turn).cpu_per_call for turn in turns] for _ in range(run.scaled(15))]
     ours, theirs, batch = map(statistics.median, zip(*rounds, strict=True))
     return [
@@ -47,7 +47,7 @@ def seconds_to_listen() -> float:
 
 def latency_and_footprint(run: Run) -> list[Row]:
     unary = load.write_calls(run, "unary", small_commits())
-    count = 30_000
+    count = 16_000
     with running_server(METRICS_ON) as server:
         time.sleep(1)
         idle = load.memory_bytes(server.process.pid)

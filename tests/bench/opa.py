@@ -74,7 +74,7 @@ def beside_opa(run: Run) -> list[Row]:
     policy.write_text(inputs.policy())
     with running_server(load.METRICS_ON, f"--policy={policy}") as server, running_opa(run) as opa:
         rounds = [
-            (load.send(server, calls, 15_000).cpu_per_call, ask_opa(*opa, requests, 4000))
+            (load.send(server, calls, 8000).cpu_per_call, ask_opa(*opa, requests, 3000))
             for _ in range(1 + run.scaled(7))
         ]
     # The first round warms both up.
