@@ -52,8 +52,8 @@ def expect(
             [*command, address, *files], capture_output=True, text=True, timeout=60
         )
     output = (result.stdout + result.stderr).lower()
-    assert result.returncode == exit_code, result
-    assert all(text in output for text in texts), result
+    assert result.returncode == exit_code, f"exit code {result.returncode}: {output}"
+    assert all(text in output for text in texts), output
 
 
 def check_example(tally: Tally, language: str, command: build.Command) -> None:

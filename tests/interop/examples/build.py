@@ -46,7 +46,7 @@ def _protoc_folder() -> Iterator[pathlib.Path]:
 def python_example() -> Command:
     python = packages.python_with(*(EXAMPLES / "python/requirements.txt").read_text().split())
     _run("python", "./generate.sh", tools=python.parent)
-    return [python, EXAMPLES / "python/check_commit.py"]
+    return ["env", f"PYTHONPATH={EXAMPLES}/python/gen", python, EXAMPLES / "python/check_commit.py"]
 
 
 def go_example() -> Command:

@@ -43,6 +43,7 @@ DELTA_RS_FAULTS = {
 }
 
 SPARK_FAULTS = {
+    "clone_as_iceberg": Fault(0, "add.stats", denied=False),
     "restore_append_only": Fault(2, "delta.appendOnly", denied=False),
     "restore_before_append_only": Fault(3, "delta.appendOnly", denied=False),
     # Denied on purpose. Spark loses features only under restore.protocolDowngradeAllowed, which is

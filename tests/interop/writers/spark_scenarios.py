@@ -204,15 +204,9 @@ RESTORE: Scenarios = {
 
 REPLACE: Scenarios = {
     "replace": [
-        *(
-            create(*EVERYTHING),
-            INSERT,
-            DELETE,
-            create(),
-            create_as(layout=PARTITIONED),
-            create_as(MAPPING),
-        ),
-        *(create_as("columnMapping.mode=id", query=NESTED), create(APPEND_ONLY), INSERT),
+        *(create(*EVERYTHING), INSERT, DELETE, f"REPLACE TABLE $t ({s.COLUMNS}) USING delta"),
+        *(create_as(layout=PARTITIONED), create_as(MAPPING)),
+        *(create_as("columnMapping.mode=id", query=NESTED), create_as(APPEND_ONLY)),
     ],
     "replace_becomes_append_only": [create_as(), create_as(APPEND_ONLY)],
     "clone_everything": [
@@ -233,7 +227,11 @@ REPLACE: Scenarios = {
     ],
     "clone_over_append_only": [create_as(table="$other"), create(APPEND_ONLY), clone()],
     "clone_downgrade": [ALLOW_DOWNGRADE, create_as(table="$other"), create(DV, CDF), clone()],
-    "clone_mapped": [create_as(MAPPING, layout=PARTITIONED, table="$other"), create(), clone()],
+    "clone_mapped": [
+        create_as(MAPPING, layout=PARTITIONED, table="$other"),
+        create(MAPPING),
+        clone(),
+    ],
     "clone_as_iceberg": [
         *(NO_STATS, create_as(MAPPING, table="$other"), clone("enableIcebergCompatV2=true")),
     ],
