@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "lib/features/registry.h"
 #include "lib/properties/classify.h"
@@ -22,6 +23,13 @@ constexpr size_t kMaxGlobBytes = 1024;
 template <typename Map>
 auto Sorted(const Map& map) {
   return std::map<std::string, typename Map::mapped_type>(map.begin(), map.end());
+}
+
+// Left by a word processor or a web page. Such a glob would match nothing, and its rule with it.
+bool HasPasteMarks(std::string_view glob) {
+  constexpr std::string_view kMarks[] = {"\u00a0", "\u200b", "\u2018",
+                                         "\u2019", "\u201c", "\u201d"};
+  return std::ranges::any_of(kMarks, [&](auto mark) { return absl::StrContains(glob, mark); });
 }
 
 class RuleCompiler {
@@ -67,6 +75,10 @@ class RuleCompiler {
           glob.find_first_of("[]{}\\") != std::string::npos) {
         Fault(absl::StrCat(field, "/", at), absl::StrCat(Quote(given[at]), " is not a glob"),
               "A glob has 1 to 1024 characters, and only * and ? as wildcards.");
+      } else if (HasPasteMarks(glob)) {
+        Fault(absl::StrCat(field, "/", at),
+              absl::StrCat(Quote(given[at]), " has a curly quote or an invisible space"),
+              "Use straight quotes, or ? for a character that the name really has.");
       }
     }
     return globs;

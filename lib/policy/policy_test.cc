@@ -61,6 +61,23 @@ TEST(Policy, RefusesFilesThatCouldBeMisread) {
   EXPECT_EQ(FaultsOf("---\nversion: 1\nrules: []\n---\n"), "");
 }
 
+TEST(Policy, CountsLinesAtAnyLineEnd) {
+  EXPECT_THAT(FaultsOf("# note\rversion: 1\r\nrules:\r- {name: a, mode: audit}\r"),
+              HasSubstr("p:4: rules/0/mode must be"));
+}
+
+TEST(Policy, NamesCharactersThatLookRight) {
+  EXPECT_THAT(FaultsOfRules("- name: a\n\tmode: warn\n"),
+              HasSubstr("p:4: this line is indented with a tab"));
+  EXPECT_THAT(FaultsOfRules("- name: a\n\u00a0\u00a0mode: warn\n"),
+              HasSubstr("p:4: this line has a no-break space"));
+  for (const char* glob : {"\u201cprod.*\u201d", "prod.*\u00a0"}) {
+    EXPECT_THAT(FaultsOfRules(std::string("- {name: a, tables: [") + glob + "]}"),
+                AllOf(HasSubstr("p:3: "), HasSubstr("a curly quote or an invisible space")));
+  }
+  EXPECT_EQ(FaultsOf("{\n\t\"version\": 1,\n\t\"rules\": []\n}"), "");
+}
+
 TEST(Policy, RefusesARuleThatNoTableCouldSatisfy) {
   for (const char* rule : {
            "require_features: [rowTracking], deny_features: [domainMetadata]",

@@ -9,9 +9,12 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "lib/text/name_index.h"
 #include "lib/text/text.h"
 #include "lib/text/unicode.h"
@@ -247,6 +250,26 @@ int SecondDocumentLine(const std::string& text) {
   return parser.HandleNextDocument(finder) ? std::max(finder.line, 1) : 0;
 }
 
+// YAML ends a line at a lone CR too, but yaml-cpp does not. UTF-16 is left as it is.
+std::string WithLineFeeds(std::string_view text) {
+  if (absl::StrContains(text, '\0')) return std::string(text);
+  return absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
+}
+
+// These look like spaces in an editor, so the faults that they cause make no sense alone.
+void BlameFalseSpaces(std::string_view text, YamlReport& report) {
+  int number = 0;
+  for (std::string_view line : absl::StrSplit(text, '\n')) {
+    ++number;
+    line = line.substr(0, line.find('#'));
+    if (absl::StrContains(line, "\u00a0"))
+      return report.AddFault(number, "this line has a no-break space; use a plain one");
+    const size_t indent = line.find_first_not_of(" \t");
+    if (report.unreadable() && indent != std::string_view::npos && line.find('\t') < indent)
+      return report.AddFault(number, "this line is indented with a tab; YAML needs spaces");
+  }
+}
+
 }  // namespace
 
 int YamlReport::LineOf(std::string_view path) const {
@@ -274,8 +297,8 @@ absl::Status YamlReport::ToStatus(std::string_view file_name) const {
 
 YamlReport ParseYaml(std::string_view text, Message& message) {
   YamlReport report;
+  const std::string whole = WithLineFeeds(text);
   try {
-    const std::string whole(text);
     const YAML::Node root = YAML::Load(whole);
     if (const int line = SecondDocumentLine(whole))
       report.AddFault(line, "the file must hold one YAML document");
@@ -284,6 +307,7 @@ YamlReport ParseYaml(std::string_view text, Message& message) {
     report.AddFault(std::max(error.mark.line + 1, 1), absl::StrCat("not valid YAML: ", error.msg));
     report.MarkUnreadable();
   }
+  if (!report.ToStatus("").ok()) BlameFalseSpaces(whole, report);
   return report;
 }
 
