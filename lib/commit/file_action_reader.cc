@@ -13,7 +13,6 @@ namespace {
 
 // Only one set of partition keys can be right, so more than a few add nothing.
 constexpr size_t kMaxPartitionKeySets = 8;
-constexpr size_t kTypicalActionBytes = 400;
 
 // The protocol asks for a string, and Spark reads a number or a boolean as one.
 void SkipScalar(json::Value value) {
@@ -25,7 +24,9 @@ void SkipScalar(json::Value value) {
 
 struct FileActionReader::Fields {
   std::string_view path;
+  // Needed only when the count was not seen at their start.
   std::string_view stats;
+  bool saw_record_count = false;
   std::optional<bool> changes_data;
   size_t deletion_vector = 0;
   bool has_partition_values = false;
@@ -35,11 +36,11 @@ struct FileActionReader::Fields {
   bool has_row_commit_version = false;
 };
 
-FileActionReader::FileActionReader(ReadContext& context, size_t commit_bytes) : context_(context) {
-  if (commit_bytes > 16 * kTypicalActionBytes) paths_.reserve(commit_bytes / kTypicalActionBytes);
-}
+FileActionReader::FileActionReader(ReadContext& context, std::string_view commit)
+    : context_(context), paths_(commit) {}
 
-void FileActionReader::Read(Kind kind, simdjson::ondemand::object action) {
+// Flattened, so that the cursor is not copied to the stack for each field.
+[[gnu::flatten]] void FileActionReader::Read(Kind kind, simdjson::ondemand::object action) {
   Fields fields;
   partition_keys_.clear();
   json::ForEachPresentField(action, [&](std::string_view key, json::Value value) {
@@ -71,7 +72,7 @@ void FileActionReader::ReadField(std::string_view key, json::Value value, Fields
   if (key == "path") {
     fields.path = json::String(value);
   } else if (key == "stats") {
-    fields.stats = json::String(value);
+    ReadStats(value, fields);
   } else if (key == "dataChange") {
     fields.changes_data = value.get_bool().value();
   } else if (key == "size") {
@@ -101,6 +102,19 @@ void FileActionReader::ReadField(std::string_view key, json::Value value, Fields
     });
   } else {
     json::Skip(value);
+  }
+}
+
+// Statistics are JSON in a string, and most of a commit's bytes. The usual form needs no decoding.
+void FileActionReader::ReadStats(json::Value value, Fields& fields) {
+  constexpr std::string_view kUsualStart = R"({\"numRecords\":)";
+  const std::string_view raw = json::RawString(value);
+  fields.saw_record_count = raw.size() > kUsualStart.size() && raw.starts_with(kUsualStart) &&
+                            absl::ascii_isdigit(raw[kUsualStart.size()]);
+  if (fields.saw_record_count && json::EscapesOnlyQuotes(raw)) {
+    json::Pass(value);
+  } else {
+    fields.stats = json::String(value);
   }
 }
 
@@ -145,7 +159,7 @@ void FileActionReader::RecordAdd(const Fields& fields) {
   }
   // Once one file lacks a count, only files with deletion vectors need looking at.
   if ((actions.add_without_record_count && fields.deletion_vector == 0) ||
-      HasRecordCount(fields.stats))
+      fields.saw_record_count || HasRecordCount(fields.stats))
     return;
   actions.add_without_record_count.Saw(context_.line);
   if (fields.deletion_vector != 0) {
@@ -156,11 +170,6 @@ void FileActionReader::RecordAdd(const Fields& fields) {
 }
 
 bool FileActionReader::HasRecordCount(std::string_view stats) {
-  constexpr std::string_view kUsualStart = R"({"numRecords":)";
-  if (stats.size() > kUsualStart.size() && stats.starts_with(kUsualStart) &&
-      absl::ascii_isdigit(stats[kUsualStart.size()])) {
-    return true;
-  }
   if (stats.empty()) return false;
   const simdjson::padded_string padded(stats);
   auto document = stats_parser_.iterate(padded);
@@ -169,7 +178,7 @@ bool FileActionReader::HasRecordCount(std::string_view stats) {
 
 void FileActionReader::RecordPartitionKeys() {
   std::vector<PartitionKeys>& sets = context_.actions.partition_keys;
-  std::ranges::sort(partition_keys_);
+  if (partition_keys_.size() > 1) std::ranges::sort(partition_keys_);
   const auto same = [this](const PartitionKeys& set) {
     return std::ranges::equal(set.sorted_keys, partition_keys_);
   };
@@ -184,10 +193,7 @@ void FileActionReader::RecordPartitionKeys() {
 }
 
 void FileActionReader::RecordPath(bool add, const Fields& fields) {
-  // The parser's copy of the path lasts only until the next line.
-  char* stored = static_cast<char*>(path_storage_.allocate(fields.path.size(), 1));
-  std::ranges::copy(fields.path, stored);
-  PathUse& use = paths_[std::string_view(stored, fields.path.size())];
+  PathUse& use = paths_[fields.path];
   const bool repeated = std::exchange(add ? use.added : use.removed, true);
   (add ? use.added_vector : use.removed_vector) = fields.deletion_vector;
   use.changes_data |= fields.changes_data != false;

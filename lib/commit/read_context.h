@@ -20,8 +20,8 @@ struct ReadContext {
   std::string_view field = {};
 
   // Reports "Line <n>: the <action> action <what>."
-  void Refuse(Code code, std::string_view subject, std::string_view what,
-              std::string suggestion) const {
+  [[gnu::cold, gnu::noinline]] void Refuse(Code code, std::string_view subject,
+                                           std::string_view what, std::string suggestion) const {
     findings.Add({.code = code,
                   .subject = std::string(subject),
                   .message = absl::StrCat("Line ", line, ": the ", action, " action ", what, "."),

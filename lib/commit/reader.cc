@@ -23,10 +23,7 @@ constexpr int kMaxMalformedLines = 100;
 class CommitReader {
  public:
   CommitReader(std::string_view commit, CommitActions& actions, Findings& findings)
-      : commit_(commit),
-        context_{actions, findings},
-        files_(context_, commit.size()),
-        table_(context_) {}
+      : commit_(commit), context_{actions, findings}, files_(context_, commit), table_(context_) {}
 
   void Run() {
     thread_local simdjson::ondemand::parser parser;
@@ -48,7 +45,8 @@ class CommitReader {
  private:
   // simdjson reads a little past its input. `readable` is how far the commit goes on from the line.
   void ReadLine(simdjson::ondemand::parser& parser, std::string_view line, size_t readable) {
-    context_.action = context_.field = {};
+    context_.action = {};
+    context_.field = {};
     if (line.starts_with("\xEF\xBB\xBF")) {
       ReportMalformed("starts with a byte order mark, which Delta readers refuse");
       return;

@@ -441,6 +441,11 @@ def test_allowed_without_findings(stub, current, text):
         b"[]",
         b"7",
         b'{"add":7}',
+        b'{"add":{"path":7}}',
+        b'{"add":{"path":"a""b"}}',
+        b'{"add":{"path":"a"b}}',
+        b'{"add":{"stats":"{\\"numRecords\\":1,\\q}"}}',
+        b'{"add":{"stats":"{\\"numRecords\\":1}\\u12"}}',
         b'{"remove":{"path":"a","dataChange":"true"}}',
         b'\xef\xbb\xbf{"x":1}',
         b'{"x":' + b"[" * 5000 + b"]" * 5000 + b"}",
@@ -454,6 +459,17 @@ def test_a_malformed_line_is_denied_by_its_number(stub, line):
         stub, "ValidateCommit", current=table(), commitBytes=base64.b64encode(text).decode()
     )
     assert errors(response) == [("MALFORMED_COMMIT", "line 3")]
+
+
+@pytest.mark.parametrize("length", range(1, 20))
+def test_escapes_and_blanks_hide_no_repeated_path(stub, length):
+    path = "a" * length + "/"
+    plain = commit(add(path=path))
+    escaped = plain.splitlines()[1].replace(f'{path}"', f'{path[:-1]}\\/" \t')
+    escaped = escaped.replace('"path"', '"pat\\u0068"')
+    other = commit(add(path="b")).splitlines()[1].replace('"b"', '"\\u0062"')
+    text = "\n".join([plain.splitlines()[0], escaped, other, plain.splitlines()[1]])
+    assert errors(gate(stub, table(), text)) == [("DELTA_DUPLICATE_ACTIONS_FOUND", path)]
 
 
 def test_a_commit_cut_anywhere_in_a_line_is_denied(stub):
