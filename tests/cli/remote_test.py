@@ -1,15 +1,12 @@
 """--server: the same answers as in process, and exit code 3 when there is none."""
 
-import contextlib
 import socket
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 
-import grpc
 import pytest
 
 from tests.cli.harness import POLICY, cli, log_file, make_table, metadata, protocol, write
-from tests.support.server import api, running_server, services
+from tests.support.server import running_server
 
 TOKEN = "a-token-for-tests"
 
@@ -31,30 +28,6 @@ def certificates(tmp_path_factory):
         )
         subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
     return folder
-
-
-class CallerEcho(services.PolicyServiceServicer):
-    """Lists who called as its features, to show what the CLI sent."""
-
-    def ListFeatures(self, request, context):
-        if dict(context.invocation_metadata()).get("authorization") != f"Bearer {TOKEN}":
-            context.abort(grpc.StatusCode.UNAUTHENTICATED, "no token")
-        names = context.auth_context()["x509_common_name"]
-        return api.ListFeaturesResponse(features=[{"name": name.decode()} for name in names])
-
-
-@contextlib.contextmanager
-def mutual_tls_server(folder):
-    key, own, peer = ((folder / n).read_bytes() for n in ["server.key", "server.pem", "client.pem"])
-    server = grpc.server(ThreadPoolExecutor(1))
-    services.add_PolicyServiceServicer_to_server(CallerEcho(), server)
-    credentials = grpc.ssl_server_credentials([(key, own)], peer, require_client_auth=True)
-    port = server.add_secure_port("127.0.0.1:0", credentials)
-    server.start()
-    try:
-        yield f"127.0.0.1:{port}"
-    finally:
-        server.stop(None).wait()
 
 
 def test_a_server_answers_as_this_process_does(table, tmp_path):
@@ -104,9 +77,14 @@ def test_mutual_tls_and_a_token(certificates, tmp_path):
     trust = [f"--tls-ca={certificates / 'server.pem'}", "--tls-server-name=server.test"]
     identity = [f"--tls-cert={certificates}/client.pem", f"--tls-key={certificates}/client.key"]
     token = ["--token-file", write(tmp_path / "token", f"# for CI\n{TOKEN}\r\n")]
-    with mutual_tls_server(certificates) as address:
-        ask = ["list", "--json", "--server", address, "--timeout=10"]
-        assert cli(*ask, *trust, *identity, *token).json() == {"features": [{"name": "client"}]}
+    with running_server(
+        f"--tls-cert={certificates}/server.pem",
+        f"--tls-key={certificates}/server.key",
+        f"--tls-client-ca={certificates}/client.pem",
+        f"--token-file={write(tmp_path / 'accepted', TOKEN)}",
+    ) as server:
+        ask = ["list", "--json", "--server", server.address, "--timeout=10"]
+        assert cli(*ask, *trust, *identity, *token).json() == cli("list", "--json").json()
         assert "--token-file" in cli(*ask, *trust, *identity, code=3).err
         cli(*ask, *trust, *token, code=3)
         cli(*ask, trust[0], *identity, *token, code=3)
