@@ -53,8 +53,9 @@ Watches WatchFiles(const ServerOptions& options, ServiceState& state, TlsIdentit
   if (!options.token_file.empty()) {
     watches.try_emplace("tokens", Contents{options.token_file}, [&](const Contents& files) {
       absl::StatusOr<Tokens> tokens = Tokens::Parse(files[0], options.token_file);
-      if (tokens.ok()) state.tokens.Set(std::make_shared<const Tokens>(*std::move(tokens)));
-      return tokens.status();
+      if (!tokens.ok()) return tokens.status();
+      state.tokens.Set(std::make_shared<const Tokens>(*std::move(tokens)));
+      return absl::OkStatus();
     });
   }
   if (!options.certificate_file.empty()) {

@@ -14,7 +14,7 @@ TableProtocol AnyProtocol() {
   const auto pick = [](int from, int to) {
     return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(from, to));
   };
-  const TableProtocol legacy{pick(1, 3), pick(1, 7)};
+  TableProtocol legacy{pick(1, 3), pick(1, 7)};
   if (pick(0, 3) == 0) return legacy;
   FeatureSet features = pick(0, 2) == 0 ? legacy.Implied() : FeatureSet();
   for (int count = pick(0, 5); count > 0; --count)

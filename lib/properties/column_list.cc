@@ -59,8 +59,10 @@ void SkipBlanks(std::string_view& text) {
 std::optional<std::string> TakeQuotedName(std::string_view& text) {
   std::string name;
   for (size_t at = 1; at < text.size(); ++at) {
-    if (text[at] == '`' && !text.substr(++at).starts_with('`')) {
-      text.remove_prefix(at);
+    if (text.substr(at).starts_with("``")) {
+      ++at;
+    } else if (text[at] == '`') {
+      text.remove_prefix(at + 1);
       return name;
     }
     name += text[at];

@@ -82,7 +82,7 @@ Words WordsOf(const v1::PlanTableChangeResponse& answer) {
 
 // `answer(input, use)` passes its result to `use`. Successive calls take successive inputs.
 template <typename Input, typename Answer>
-void Register(Path path, const char* way, std::vector<Input> inputs, Answer answer) {
+void Register(Path path, const char* way, std::vector<Input> inputs, const Answer& answer) {
   path.replace_extension(way);
   std::ofstream answers(path.string() + ".txt");
   for (const Input& input : inputs) {
