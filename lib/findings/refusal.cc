@@ -23,7 +23,9 @@ absl::Status RefusalStatus(absl::StatusCode code, const v1::Refusal& refusal) {
     message = Clip(absl::StrCat("[", first.code(), "] ", first.message()), kMaxMessageBytes);
   }
   absl::Status status(code, message);
-  status.SetPayload(kPayloadUrl, absl::Cord(refusal.SerializeAsString()));
+  // Not a temporary: clang, which builds the fuzzers, names that constructor otherwise than gcc.
+  const std::string payload = refusal.SerializeAsString();
+  status.SetPayload(kPayloadUrl, absl::Cord(payload));
   return status;
 }
 
