@@ -154,7 +154,9 @@ void WarnOfUnwritableVoid(const Schema& schema, Findings& findings) {
 
 void CheckClustering(const Transition& commit, const CommitActions& actions, Findings& findings) {
   if (actions.has_clustering_columns && !commit.after.partition_columns.empty()) {
-    findings.Add(Gravity(actions), Code::DELTA_CLUSTER_BY_WITH_PARTITIONED_BY, NameOf(kClustering),
+    // Without the feature the domain does nothing. Spark writes it for `clusteringColumns`.
+    findings.Add(commit.after.protocol.Supports(kClustering) ? Gravity(actions) : kWarning,
+                 Code::DELTA_CLUSTER_BY_WITH_PARTITIONED_BY, NameOf(kClustering),
                  At(actions.clustering_domain, "gives clustering columns to a partitioned table"),
                  "Choose one of the two.");
   }

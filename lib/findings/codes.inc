@@ -73,7 +73,7 @@ FINDING_CODE(DELTA_DUPLICATE_DATA_SKIPPING_COLUMNS, kEngine, "A statistics colum
 
 // Partitioning and clustering
 FINDING_CODE(DELTA_PARTITION_COLUMN_NOT_FOUND, kSpec, "A partition column is not in the schema.")
-FINDING_CODE(DELTA_INVALID_PARTITION_COLUMN, kEngine, "A partition column's name has characters that need column mapping.")
+FINDING_CODE(DELTA_INVALID_PARTITION_COLUMN_NAME, kEngine, "A partition column's name has characters that need column mapping.")
 FINDING_CODE(DELTA_INVALID_PARTITION_COLUMN_TYPE, kSpec, "A partition column's type has no partition values.")
 FINDING_CODE(DELTA_CANNOT_USE_ALL_COLUMNS_FOR_PARTITION, kEngine, "Every column is a partition column.")
 FINDING_CODE(DELTA_IDENTITY_COLUMNS_PARTITION_NOT_SUPPORTED, kEngine, "An identity column is a partition column.")

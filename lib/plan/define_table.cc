@@ -138,6 +138,14 @@ void CommitWithClustering(Planner& planner, const TableState& before, TableState
       listed && !clustered) {
     CheckClusteringProperty(table, *listed, planner.findings);
   }
+  if (operation == Operation::kReplace && before.protocol.Supports(Feature::kClustering) &&
+      before.protocol.Supports(Feature::kDomainMetadata) &&
+      !table.protocol.Supports(Feature::kDomainMetadata)) {
+    planner.findings.Error(Code::DELTA_DOMAIN_METADATA_NOT_SUPPORTED, "clustering_columns",
+                           "Spark clears the old clustering columns in domain metadata, which the "
+                           "downgraded protocol does not support.",
+                           "Set delta.feature.domainMetadata to 'supported'.");
+  }
   if (clustered && !mapped_in_time && table.MapsColumns()) {
     planner.findings.Warn(Code::RESULT_DIFFERS_FROM_REQUEST, "clustering_columns",
                           "Spark records the clustering columns before a session default maps "

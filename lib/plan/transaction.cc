@@ -125,7 +125,8 @@ void CheckGeospatialPreview(Planner& planner, const Schema& schema) {
 void CheckMetadata(Planner& planner, const TableState& table) {
   CheckColumnDefinitions(table, planner.findings);
   CheckUnmappedNames(table, kError, planner.findings);
-  CheckStorableTypes(*table.schema, kError, planner.findings);
+  CheckStorableTypes(*table.schema, planner.session.IsOn(Switch::kCheckTypes) ? kError : kWarning,
+                     planner.findings);
   CheckGeospatialPreview(planner, *table.schema);
 }
 

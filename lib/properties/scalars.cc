@@ -1,10 +1,12 @@
 #include "lib/properties/scalars.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "lib/text/unicode.h"
 
@@ -41,18 +43,42 @@ std::optional<int32_t> ParseInteger(std::string_view text) {
   return static_cast<int32_t>(*value);
 }
 
-std::optional<int32_t> ParseMajorVersion(std::string_view text) {
-  std::optional<int32_t> major;
-  for (int part = 0; part < 3; ++part) {
-    if (part > 0 && !absl::ConsumePrefix(&text, ".")) return std::nullopt;
+namespace {
+
+// What "." does not match in a Java regular expression.
+bool HasLineBreak(std::string_view text) {
+  constexpr std::string_view kBreaks[] = {"\n", "\r", "\u0085", "\u2028", "\u2029"};
+  return std::ranges::any_of(kBreaks, [text](auto end) { return absl::StrContains(text, end); });
+}
+
+bool HasHugePreReleaseNumber(std::string_view suffix) {
+  const size_t dash = suffix.find('-');
+  if (dash == std::string_view::npos) return false;
+  for (const std::string_view part : absl::StrSplit(suffix.substr(dash + 1), '.')) {
+    const bool numeric = !part.empty() && std::ranges::all_of(part, absl::ascii_isdigit);
+    if (numeric && !ParseInteger(part)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool IsParquetVersion(std::string_view text) {
+  std::array<int32_t, 3> numbers{};
+  for (size_t part = 0; part < numbers.size(); ++part) {
+    if (part > 0 && !absl::ConsumePrefix(&text, ".")) return false;
     const std::string_view digits(text.begin(),
                                   std::ranges::find_if_not(text, absl::ascii_isdigit));
     const std::optional<int32_t> number = ParseInteger(digits);
-    if (!number) return std::nullopt;
-    if (part == 0) major = number;
+    if (!number) return false;
+    numbers[part] = *number;
     text.remove_prefix(digits.size());
   }
-  return major;
+  const std::string_view suffix = text.substr(0, text.find('+'));
+  if (HasLineBreak(text.substr(suffix.size())) || HasHugePreReleaseNumber(suffix)) return false;
+  // Any suffix but build metadata makes a version earlier than its numbers.
+  constexpr std::array<int32_t, 3> kFirst = {1, 0, 0};
+  return suffix.empty() ? numbers >= kFirst : numbers > kFirst;
 }
 
 }  // namespace deltapolicy

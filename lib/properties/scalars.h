@@ -14,8 +14,8 @@ std::optional<bool> ParseBoolean(std::string_view text);
 std::optional<int64_t> ParseLong(std::string_view text);
 std::optional<int32_t> ParseInteger(std::string_view text);
 
-// The major number of a version as Parquet parses it: "2.12.0", "1.0.0-rc1+build".
-std::optional<int32_t> ParseMajorVersion(std::string_view text);
+// Whether Parquet parses this as a version, such as "2.12.0-rc1+build", that is 1.0.0 or later.
+bool IsParquetVersion(std::string_view text);
 
 }  // namespace deltapolicy
 

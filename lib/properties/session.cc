@@ -28,6 +28,8 @@ constexpr SwitchInfo kSwitches[] = {
      "Gives a replaced table the protocol of a new one."},
     {"spark.databricks.delta.constraints.allowUnenforcedNotNull.enabled", false,
      "Accepts NOT NULL inside arrays and maps."},
+    {"spark.databricks.delta.schema.typeCheck.enabled", true,
+     "Refuses column types that Delta does not store, such as intervals."},
     {"spark.databricks.delta.vacuum.enforceDeletedFileAndLogRetentionDurationCompatibility", true,
      "Demands that the log is kept at least as long as deleted files."},
     {"spark.databricks.delta.tableFeatures.fastDropFeature.enabled", true,

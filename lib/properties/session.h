@@ -16,6 +16,7 @@ enum class Switch : uint8_t {
   kAllowColumnMappingRemoval,
   kAllowProtocolDowngradeOnReplace,
   kAllowUnenforcedNotNull,
+  kCheckTypes,
   kEnforceRetentionOrder,
   kFastDropFeature,
   kGeospatialPreview,

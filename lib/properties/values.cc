@@ -158,7 +158,7 @@ std::optional<ValueFault> FaultOf(const PropertyInfo& property, std::string_view
     case kColumnList:
       return ParseColumnList(value) ? std::nullopt : Fault(kDisallowed);
     case kVersion:
-      return ParseMajorVersion(value).value_or(0) >= 1 ? std::nullopt : Fault(kDisallowed);
+      return IsParquetVersion(value) ? std::nullopt : Fault(kDisallowed);
     case kJsonMap:
       return ParseJsonMap(value) ? std::nullopt : Fault(kUnreadable);
     case kString:

@@ -129,7 +129,7 @@ void CheckUnmappedNames(const TableState& table, Severity severity, Findings& fi
     if (!column.Has(kNeedsMapping)) continue;
     const bool partitions = column.top_level() && partition_columns.contains(column.name);
     ReportColumn(*table.schema, column, severity,
-                 partitions ? Code::DELTA_INVALID_PARTITION_COLUMN
+                 partitions ? Code::DELTA_INVALID_PARTITION_COLUMN_NAME
                             : Code::DELTA_INVALID_CHARACTERS_IN_COLUMN_NAMES,
                  "has a space, a tab, a line break or one of ,;{}()= in its name",
                  "Rename it, or set delta.columnMapping.mode to 'name'.", findings);

@@ -74,6 +74,16 @@ def provenance(version, time):
 
 
 DENIED = {
+    "clustering columns on a partitioned table": (
+        table(
+            listing("clustering", "domainMetadata"),
+            columns=[column("id"), column("day", "date")],
+            partition_by=["day"],
+        ),
+        commit(domain("delta.clustering", '{"clusteringColumns":[["id"]]}')),
+        "DELTA_CLUSTER_BY_WITH_PARTITIONED_BY",
+        "clustering",
+    ),
     "append-only rows deleted by a vector": (
         table(listing("appendOnly", "deletionVectors"), {**VECTORS_ON, "delta.appendOnly": "true"}),
         commit(remove(dataChange=False), add(deletionVector=VECTOR)),

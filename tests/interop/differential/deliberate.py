@@ -14,7 +14,7 @@ DOWNGRADE_ALLOWED = "The session let REPLACE downgrade the protocol."
 
 # Each name has a pattern for the case's note, and one for the server's faults.
 DIFFERENCES = {
-    "no catalog": (r"DELTA_UNSUPPORTED_CATALOG_MANAGED_TABLE_CREATION", ""),
+    "no catalog": (r"CATALOG_MANAGED_TABLE_CREATION|Couldn't locate commit coordinator", ""),
     "no commit coordinator": (r"Unknown commit.coordinator", ""),
     "no UniForm converter": (r"DELTA_MISSING_(ICEBERG|HUDI)_CLASS", "got VERDICT_ALLOWED"),
     "broken clustering domain": (r"None\.get in ClusteringColumnInfo", "got VERDICT_ALLOWED"),

@@ -114,6 +114,20 @@ def _column_list(rng: Random) -> str:
 
 
 def _parquet_version(rng: Random) -> str:
+    if rng.random() < 0.4:
+        suffixes = [
+            "-",
+            "-rc.1",
+            "-99999999999",
+            "-a.3000000000",
+            "+",
+            "+b",
+            "+\n",
+            "\n",
+            ".0",
+            "x",
+        ]
+        return rng.choice(["1.0.0", "1.0.1"]) + "".join(rng.sample(suffixes, rng.randint(1, 2)))
     parts = [_mostly(rng, "12", ["0", "3", "v2", "02", "+1", "٢", ""], 0.2)]
     parts += [
         _mostly(rng, ["0", "12", "1"], ["", "x", "-1", "00", "٣", "99999999999"])
