@@ -15,6 +15,7 @@
 #include "absl/time/clock.h"
 #include "lib/text/text.h"
 #include "lib/version.h"
+#include "server/drain.h"
 #include "server/service.h"
 #include "server/tls.h"
 #include "server/watched_files.h"
@@ -166,7 +167,7 @@ absl::Status Serve(const ServerOptions& options) {
   server->GetHealthCheckService()->Shutdown();
   LOG(INFO) << "draining";
   absl::SleepFor(absl::Seconds(options.drain_delay_seconds));
-  server->Shutdown(absl::ToChronoTime(absl::Now() + absl::Seconds(options.drain_timeout_seconds)));
+  Drain(*server, absl::Now() + absl::Seconds(options.drain_timeout_seconds));
   LOG(INFO) << "stopped";
   return absl::OkStatus();
 }

@@ -73,4 +73,4 @@ def under_load(ask: Callable[[int], None], threads: int = 4) -> Iterator[Load]:
         stop.set()
         for worker in workers:
             worker.join()
-    assert load.faults == []
+    assert load.faults == [], load.faults
