@@ -148,15 +148,20 @@ def outage_fails_closed_after_retries(table: Table) -> None:
 
 def policy_gates_creation_and_commits(table: Table) -> None:
     table.path = table.path.with_name("bi_orders")
-    rule = "bi-has-no-deletion-vectors"
+    rule = "bi-stays-readable"
     with running_server(f"--policy={pathlib.Path(__file__).with_name('policy.yaml')}") as strict:
         table.harness.connect(strict.address, DEFAULT_LIMIT)
         create = f"CREATE TABLE $t (id LONG) USING delta TBLPROPERTIES ({GATED}, {VECTORS})"
-        table.stopped(create, DENIED, rule)
+        table.stopped(create, DENIED, rule, "POLICY_READER_LOCKED_OUT")
         # Spark has made an empty log folder by now, which it would take for a table.
         shutil.rmtree(table.path)
         table.create()
-        table.stopped(f"ALTER TABLE $t SET TBLPROPERTIES ({VECTORS})", DENIED, rule)
+        table.stopped(
+            f"ALTER TABLE $t SET TBLPROPERTIES ({VECTORS})",
+            DENIED,
+            rule,
+            "POLICY_READER_LOCKED_OUT",
+        )
 
 
 CHECKS = (

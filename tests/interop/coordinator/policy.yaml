@@ -1,5 +1,5 @@
 version: 1
 rules:
-  - name: bi-has-no-deletion-vectors
+  - name: bi-stays-readable
     locations: ["*/bi_*"]
-    deny_features: [deletionVectors]
+    readers: ["delta-rs-python-pyarrow@1.6.3"]
