@@ -13,6 +13,7 @@ class Fault:
 
 
 MISMATCH = "DELTA_FEATURES_PROTOCOL_METADATA_MISMATCH"
+NO_ROW_TRACKING = "doesn't support table feature 'delta.feature.rowTracking'"
 
 DELTA_RS_FAULTS = {
     # The move to writer 7 leaves out a legacy feature that the table uses.
@@ -21,16 +22,17 @@ DELTA_RS_FAULTS = {
     "not_null_then_dv": Fault(1, "invariants", MISMATCH),
     "not_null_with_dv": Fault(0, "invariants", MISMATCH),
     "not_null_with_ntz": Fault(0, "invariants", MISMATCH),
-    # A property is stored without the feature that it switches on.
-    "create_row_tracking": Fault(0, "rowTracking", MISMATCH),
-    "create_timestamps": Fault(0, "inCommitTimestamp", MISMATCH),
-    "create_v2_checkpoint": Fault(0, "v2Checkpoint", MISMATCH),
-    "set_row_tracking": Fault(1, "rowTracking", MISMATCH),
-    "set_timestamps": Fault(1, "inCommitTimestamp", MISMATCH),
-    "set_v2_checkpoint": Fault(1, "v2Checkpoint", MISMATCH),
+    # A property is stored without the feature that it switches on. The protocol stays a legacy
+    # one, which Spark opens without comparing it with the metadata.
+    "create_row_tracking": Fault(0, "rowTracking", NO_ROW_TRACKING),
+    "create_timestamps": Fault(0, "inCommitTimestamp"),
+    "create_v2_checkpoint": Fault(0, "v2Checkpoint"),
+    "set_row_tracking": Fault(1, "rowTracking", NO_ROW_TRACKING),
+    "set_timestamps": Fault(1, "inCommitTimestamp"),
+    "set_v2_checkpoint": Fault(1, "v2Checkpoint"),
     # A feature is added without the one that it depends on.
-    "add_IcebergCompatV1": Fault(1, "columnMapping"),
-    "add_RowTracking": Fault(1, "domainMetadata"),
+    "add_IcebergCompatV1": Fault(1, "columnMapping", MISMATCH),
+    "add_RowTracking": Fault(1, "domainMetadata", MISMATCH),
     # Protocol versions are stored in the configuration.
     "feature_versions_at_creation": Fault(0, "delta.minWriterVersion"),
     "versions_at_creation": Fault(0, "delta.minWriterVersion"),
