@@ -121,12 +121,23 @@ void CheckGeospatialPreview(Planner& planner, const Schema& schema) {
   }
 }
 
+void CheckTypes(Planner& planner, const Schema& schema) {
+  const bool checked = planner.session.IsOn(Switch::kCheckTypes);
+  CheckStorableTypes(schema, checked ? kError : kWarning, planner.findings);
+  if (checked) return;
+  for (const Column& column : schema.columns()) {
+    if (column.type.name != "interval") continue;
+    ReportColumn(schema, column, kError, Code::DELTA_UNSUPPORTED_DATA_TYPES,
+                 "is an interval with no unit, which Spark allows in no table",
+                 "Store it as a number or a string.", planner.findings);
+  }
+}
+
 // assertMetadata, without its rules on what the engine assigns.
 void CheckMetadata(Planner& planner, const TableState& table) {
   CheckColumnDefinitions(table, planner.findings);
   CheckUnmappedNames(table, kError, planner.findings);
-  CheckStorableTypes(*table.schema, planner.session.IsOn(Switch::kCheckTypes) ? kError : kWarning,
-                     planner.findings);
+  CheckTypes(planner, *table.schema);
   CheckGeospatialPreview(planner, *table.schema);
 }
 

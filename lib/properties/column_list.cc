@@ -29,12 +29,12 @@ bool StartsWith(std::string_view text, const RE2& token) { return RE2::Consume(&
 
 bool IsWordCharacter(char c) { return absl::ascii_isalnum(c) || c == '_'; }
 
-// Comments nest. False when one is left open.
+// Comments nest, but hints do not. False when one is left open.
 bool SkipBlockComment(std::string_view& text) {
   int depth = 0;
   do {
     if (text.empty()) return false;
-    if (absl::ConsumePrefix(&text, "/*")) {
+    if (!text.starts_with("/*+") && absl::ConsumePrefix(&text, "/*")) {
       ++depth;
     } else if (absl::ConsumePrefix(&text, "*/")) {
       --depth;

@@ -16,7 +16,11 @@ DOWNGRADE_ALLOWED = "The session let REPLACE downgrade the protocol."
 DIFFERENCES = {
     "no catalog": (r"CATALOG_MANAGED_TABLE_CREATION|Couldn't locate commit coordinator", ""),
     "no commit coordinator": (r"Unknown commit.coordinator", ""),
-    "no UniForm converter": (r"DELTA_MISSING_(ICEBERG|HUDI)_CLASS", "got VERDICT_ALLOWED"),
+    # Spark fails an assertion on its links while it builds the error about the Hudi jar.
+    "no UniForm converter": (
+        r"DELTA_MISSING_ICEBERG_CLASS|errorsWithDocsLinks",
+        "got VERDICT_ALLOWED",
+    ),
     "broken clustering domain": (r"None\.get in ClusteringColumnInfo", "got VERDICT_ALLOWED"),
     "stale catalog entry": (r"Corrupted table metadata detected", "got VERDICT_ALLOWED"),
     "downgrade by REPLACE": (
