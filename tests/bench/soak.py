@@ -19,7 +19,7 @@ from tests.support.server import Server, running_server
 
 CALLS = 1_000_000
 SEGMENTS = 20
-MAX_SECONDS = 1800
+MAX_SECONDS = 900
 RELOAD_SECONDS = 0.1
 # Four bytes for each call between the two quarters that are compared.
 MAX_GROWTH_BYTES = 2_000_000

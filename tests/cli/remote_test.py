@@ -1,11 +1,11 @@
 """--server: the same answers as in process, and exit code 3 when there is none."""
 
 import socket
-import subprocess
 
 import pytest
 
 from tests.cli.harness import POLICY, cli, log_file, make_table, metadata, protocol, write
+from tests.support.operating import self_sign
 from tests.support.server import running_server
 
 TOKEN = "a-token-for-tests"
@@ -21,12 +21,7 @@ def certificates(tmp_path_factory):
     """Self-signed certificates and their keys, each named after its subject."""
     folder = tmp_path_factory.mktemp("certificates")
     for name in ["server", "client"]:
-        command = (
-            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 "
-            f"-subj /CN={name} -addext subjectAltName=DNS:{name}.test "
-            f"-keyout {name}.key -out {name}.pem"
-        )
-        subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+        self_sign(folder, name, f"DNS:{name}.test")
     return folder
 
 
@@ -74,13 +69,13 @@ def test_no_answer_exits_3(table, hangs):
 
 
 def test_mutual_tls_and_a_token(certificates, tmp_path):
-    trust = [f"--tls-ca={certificates / 'server.pem'}", "--tls-server-name=server.test"]
-    identity = [f"--tls-cert={certificates}/client.pem", f"--tls-key={certificates}/client.key"]
+    trust = [f"--tls-ca={certificates / 'server.crt'}", "--tls-server-name=server.test"]
+    identity = [f"--tls-cert={certificates}/client.crt", f"--tls-key={certificates}/client.key"]
     token = ["--token-file", write(tmp_path / "token", f"# for CI\n{TOKEN}\r\n")]
     with running_server(
-        f"--tls-cert={certificates}/server.pem",
+        f"--tls-cert={certificates}/server.crt",
         f"--tls-key={certificates}/server.key",
-        f"--tls-client-ca={certificates}/client.pem",
+        f"--tls-client-ca={certificates}/client.crt",
         f"--token-file={write(tmp_path / 'accepted', TOKEN)}",
     ) as server:
         ask = ["list", "--json", "--server", server.address, "--timeout=10"]

@@ -1,7 +1,8 @@
-import base64
+"""The gate's rules: what it denies, warns of and passes."""
 
 import pytest
 
+from tests.support.commits import MAPPING, VECTOR, VECTORS, VECTORS_ON, gate, meta
 from tests.support.tables import (
     add,
     array,
@@ -20,16 +21,6 @@ from tests.support.tables import (
     warnings,
 )
 
-VECTOR = {
-    "storageType": "u",
-    "pathOrInlineDv": "ab",
-    "offset": 1,
-    "sizeInBytes": 4,
-    "cardinality": 1,
-}
-VECTORS_ON = {"delta.enableDeletionVectors": "true"}
-VECTORS = table(listing("deletionVectors"), VECTORS_ON)
-MAPPING = {"delta.columnMapping.mode": "name", "delta.columnMapping.maxColumnId": "2"}
 ICEBERG = {**MAPPING, "delta.enableIcebergCompatV2": "true"}
 ICEBERG_PROTOCOL = listing("columnMapping", "icebergCompatV2")
 TIMESTAMPS_ON = {"delta.enableInCommitTimestamps": "true"}
@@ -44,16 +35,6 @@ BYTE_TO_SMALL_DECIMAL = column(
 )
 MISMATCH = "DELTA_FEATURES_PROTOCOL_METADATA_MISMATCH"
 DOWNGRADE = "DELTA_INVALID_PROTOCOL_DOWNGRADE"
-
-
-def gate(stub, current, text):
-    return call(
-        stub, "ValidateCommit", commitJson=text, **({"current": current} if current else {})
-    )
-
-
-def meta(*arguments, **named):
-    return {"metaData": metadata(*arguments, **named)}
 
 
 def protocol(*features):
@@ -75,11 +56,7 @@ def provenance(version, time):
 
 DENIED = {
     "clustering columns on a partitioned table": (
-        table(
-            listing("clustering", "domainMetadata"),
-            columns=[column("id"), column("day", "date")],
-            partition_by=["day"],
-        ),
+        {**BY_DAY, "protocol": listing("clustering", "domainMetadata")},
         commit(domain("delta.clustering", '{"clusteringColumns":[["id"]]}')),
         "DELTA_CLUSTER_BY_WITH_PARTITIONED_BY",
         "clustering",
@@ -435,70 +412,6 @@ def test_allowed_without_findings(stub, current, text):
     assert response.table.version == 5
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        b'{"x":tru}',
-        b'{"x":[1 2]}',
-        b'{"x":{"a" 1}}',
-        b'{"x":"\\q"}',
-        b'{"x":"\xff"}',
-        b'{"x":1}{"y":2}',
-        b'{"x":1}}',
-        b'{"x":1,}',
-        b'{"x":01}',
-        b'{"x":nul}',
-        b"[]",
-        b"7",
-        b'{"add":7}',
-        b'{"add":{"path":7}}',
-        b'{"add":{"path":"a""b"}}',
-        b'{"add":{"path":"a"b}}',
-        b'{"add":{"stats":"{\\"numRecords\\":1,\\q}"}}',
-        b'{"add":{"stats":"{\\"numRecords\\":1}\\u12"}}',
-        b'{"remove":{"path":"a","dataChange":"true"}}',
-        b'\xef\xbb\xbf{"x":1}',
-        b'{"x":' + b"[" * 5000 + b"]" * 5000 + b"}",
-        b'{"txn":{"appId":"a","version":1},"remove":{"path":"a","dataChange":true}}',
-    ],
-    ids=lambda line: repr(line[:30]),
-)
-def test_a_malformed_line_is_denied_by_its_number(stub, line):
-    text = commit().encode() + b"\n" + line + b"\n" + commit(add()).encode()
-    response = call(
-        stub, "ValidateCommit", current=table(), commitBytes=base64.b64encode(text).decode()
-    )
-    assert errors(response) == [("MALFORMED_COMMIT", "line 3")]
-
-
-@pytest.mark.parametrize("length", range(1, 20))
-def test_escapes_and_blanks_hide_no_repeated_path(stub, length):
-    path = "a" * length + "/"
-    plain = commit(add(path=path))
-    escaped = plain.splitlines()[1].replace(f'{path}"', f'{path[:-1]}\\/" \t')
-    escaped = escaped.replace('"path"', '"pat\\u0068"')
-    other = commit(add(path="b")).splitlines()[1].replace('"b"', '"\\u0062"')
-    text = "\n".join([plain.splitlines()[0], escaped, other, plain.splitlines()[1]])
-    assert errors(gate(stub, table(), text)) == [("DELTA_DUPLICATE_ACTIONS_FOUND", path)]
-
-
-def test_a_commit_cut_anywhere_in_a_line_is_denied(stub):
-    first, line = commit(add(deletionVector=VECTOR)).splitlines()
-    for end in range(1, len(line)):
-        assert errors(gate(stub, VECTORS, f"{first}\n{line[:end]}")) == [
-            ("MALFORMED_COMMIT", "line 2")
-        ]
-
-
-def test_a_new_fault_is_found_behind_more_old_ones_than_are_shown(stub):
-    old = [column(f"c{n}") for n in range(1000)]
-    response = gate(
-        stub, table(versions(2, 5), MAPPING, old), commit(meta(MAPPING, [*old, column("new")]))
-    )
-    assert set(errors(response)) == {("INVALID_COLUMN_MAPPING", "new")}
-    assert response.findings[-1].code == "FINDINGS_OMITTED"
-
-
 def test_a_proposed_state_may_be_a_drop_and_says_what_went_unchecked(stub):
     response = call(
         stub, "ValidateCommit", current=table(listing("deletionVectors")), proposed=table(listing())
@@ -516,17 +429,3 @@ def test_a_missing_last_timestamp_is_a_note_and_the_result_has_the_new_one(stub)
     )
     assert notes(response) == [("CHECK_SKIPPED", "current.in_commit_timestamp")]
     assert response.table.in_commit_timestamp == 11
-
-
-def test_columns_with_the_same_long_start_are_told_apart(stub):
-    old, new = column("c" * 300 + "1"), column("c" * 300 + "2")
-    response = gate(stub, table(versions(2, 5), MAPPING, [old]), commit(meta(MAPPING, [old, new])))
-    assert [code for code, _ in errors(response)] == ["INVALID_COLUMN_MAPPING"] * 2
-
-
-def test_a_very_long_path_keeps_its_end(stub):
-    deep = column("leaf", "nonsense")
-    for _ in range(90):
-        deep = column("p" * 200, struct(deep))
-    ((_, subject),) = errors(gate(stub, table(), commit(meta(columns=[deep]))))
-    assert subject.startswith("...") and subject.endswith("p.leaf") and len(subject) < 1000

@@ -47,21 +47,25 @@ def test_a_call_that_never_finishes_does_not_hold_the_exit():
         assert server.process.wait(60) == 0
 
 
+def drain_under_load(drained, left):
+    target = f"ipv4:{drained.address},{left.address}"
+    options = [*CHANNEL_OPTIONS, ("grpc.lb_policy_name", "round_robin")]
+    with grpc.insecure_channel(target, options) as channel:
+        stub = services.PolicyServiceStub(channel)
+        asked = api.ClassifyKeysRequest(keys=["a"])
+        with under_load(lambda _: stub.ClassifyKeys(asked, timeout=60), 8) as load:
+            load.await_calls(100)
+            drained.process.terminate()
+            assert drained.process.wait(60) == 0
+            load.await_calls(50)
+
+
 def test_a_drain_needs_no_retry_policy_to_lose_no_call():
     # A call must cross the GOAWAY to be at risk, so this takes several drains.
     with running_server() as left:
         for _ in range(8):
             with running_server() as drained:
-                target = f"ipv4:{drained.address},{left.address}"
-                options = [*CHANNEL_OPTIONS, ("grpc.lb_policy_name", "round_robin")]
-                with grpc.insecure_channel(target, options) as channel:
-                    classify = services.PolicyServiceStub(channel).ClassifyKeys
-                    asked = api.ClassifyKeysRequest(keys=["a"])
-                    with under_load(lambda _, c=classify, a=asked: c(a, timeout=60), 8) as load:
-                        load.await_calls(100)
-                        drained.process.terminate()
-                        assert drained.process.wait(60) == 0
-                        load.await_calls(50)
+                drain_under_load(drained, left)
 
 
 def test_no_call_is_lost_when_one_of_three_replicas_is_killed_and_one_drained():

@@ -5,7 +5,7 @@ import grpc
 import pytest
 
 from tests.support.failures import failure_of
-from tests.support.operating import grpcurl
+from tests.support.operating import grpcurl, self_sign
 from tests.support.server import CHANNEL_OPTIONS, SERVER, api, running_server, services
 
 UNAVAILABLE, UNAUTHENTICATED = grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.UNAUTHENTICATED
@@ -17,11 +17,7 @@ def pem(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pem")
     for name in ("server", "renewed", "client", "stranger"):
         subject = "IP:127.0.0.1" if name in ("server", "renewed") else f"DNS:{name}"
-        command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
-        command += (
-            f" -subj /CN={name} -addext subjectAltName={subject} -out {name}.crt -keyout {name}.key"
-        )
-        subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+        self_sign(folder, name, subject)
     return folder
 
 

@@ -1,6 +1,7 @@
 """What an operator sees of a running server, and load to put on it."""
 
 import contextlib
+import pathlib
 import socket
 import subprocess
 import threading
@@ -23,6 +24,16 @@ def metric(server: Server, series: str) -> float:
 
 def grpcurl(*arguments: str) -> subprocess.CompletedProcess:
     return subprocess.run(["grpcurl", *arguments], capture_output=True, text=True, timeout=60)
+
+
+def self_sign(folder: pathlib.Path, name: str, alternative_name: str) -> None:
+    """Writes the certificate NAME.crt and its key NAME.key."""
+    command = (
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 "
+        f"-subj /CN={name} -addext subjectAltName={alternative_name} "
+        f"-out {name}.crt -keyout {name}.key"
+    )
+    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
 
 
 def eventually(condition: Callable[[], object]) -> None:

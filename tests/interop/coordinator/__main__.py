@@ -10,8 +10,8 @@ import pyspark
 from tests.interop import packages
 from tests.interop.coordinator.checks import CHECKS, DEFAULT_LIMIT, Table
 from tests.interop.examples import build
-from tests.interop.examples.tally import Tally
 from tests.interop.spark import start_spark
+from tests.interop.tally import Tally
 from tests.support.server import running_server
 
 # Delta's registry of coordinators cannot load without these classes. Nothing here calls them.

@@ -8,8 +8,8 @@ import tempfile
 
 from pyspark.sql import SparkSession
 
-from tests.interop.examples.tally import Tally
 from tests.interop.spark import start_spark
+from tests.interop.tally import Tally
 from tests.support.server import CLI
 
 AWKWARD = [

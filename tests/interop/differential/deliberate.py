@@ -14,7 +14,10 @@ DOWNGRADE_ALLOWED = "The session let REPLACE downgrade the protocol."
 
 # Each name has a pattern for the case's note, and one for the server's faults.
 DIFFERENCES = {
-    "no catalog": (r"CATALOG_MANAGED_TABLE_CREATION|Couldn't locate commit coordinator", ""),
+    "no catalog": (
+        r"DELTA_UNSUPPORTED_CATALOG_MANAGED_TABLE_CREATION|Couldn't locate commit coordinator",
+        "",
+    ),
     "no commit coordinator": (r"Unknown commit.coordinator", ""),
     # Spark fails an assertion on its links while it builds the error about the Hudi jar.
     "no UniForm converter": (

@@ -9,7 +9,7 @@ import tempfile
 from typing import Any
 
 from tests.interop.examples import build
-from tests.interop.examples.tally import Tally
+from tests.interop.tally import Tally
 from tests.support.server import running_server
 
 BUILDERS = {"python": build.python_example, "go": build.go_example, "java": build.java_example}

@@ -7,7 +7,7 @@ import pathlib
 import sys
 import tempfile
 
-from tests.interop.examples.tally import Tally
+from tests.interop.tally import Tally
 from tests.interop.writers import audit, delta_rs_scenarios, spark_scenarios, write
 
 SCENARIOS = [

@@ -5,8 +5,8 @@ import tempfile
 
 from pyspark.sql import SparkSession
 
-from tests.interop.examples.tally import Tally
 from tests.interop.spark import start_spark
+from tests.interop.tally import Tally
 from tests.interop.writers import delta_rs_scenarios, spark_scenarios, spark_steps
 from tests.interop.writers.expected import DELTA_RS_FAULTS
 
