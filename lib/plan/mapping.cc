@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "lib/properties/keys.h"
+#include "lib/schema/column_finder.h"
 #include "lib/schema/rewrite.h"
 #include "lib/table/column_rules.h"
 #include "lib/table/mapping_rules.h"
@@ -28,6 +29,18 @@ void CheckModeChange(Planner& planner, const TableState& before, const TableStat
                           "Spark rewrites the files only for this exact key and value. Spelled "
                           "otherwise, mapping goes off and renamed columns read as null.",
                           "Set 'delta.columnMapping.mode' = 'none'.");
+  }
+}
+
+// Spark gives each column of an existing table the name of the first that its resolver matches.
+void CheckPhysicalNamesWillDiffer(const Schema& schema, Findings& findings) {
+  const ColumnFinder finder(schema);
+  for (const Column& column : schema.columns()) {
+    const Column* parent = column.top_level() ? nullptr : &schema.columns()[column.parent];
+    if (column.Has(kDuplicate) || finder.Find(column.name, parent) == &column) continue;
+    ReportColumn(schema, column, Severity::kError, Code::INVALID_COLUMN_MAPPING,
+                 "differs from an earlier one only in letter case, and would get its physical name",
+                 "Copy the data to a new table that has column mapping.", findings);
   }
 }
 
@@ -84,6 +97,8 @@ void UpdateColumnMapping(Planner& planner, const TableState& before, TableState&
         "The schema still has ids or physical names from an earlier mapping.",
         "Set the mode to 'none' first, which removes them.");
   }
+  if (!creating && !before.MapsColumns())
+    CheckPhysicalNamesWillDiffer(*before.schema, planner.findings);
   if (LacksColumnIds(table)) table.LeaveToEngine(keys::kMaxColumnId);
 }
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-
 #include "absl/strings/str_cat.h"
 #include "lib/properties/column_list.h"
 #include "lib/properties/json_values.h"
@@ -13,6 +12,7 @@
 #include "lib/properties/values.h"
 #include "lib/schema/column_finder.h"
 #include "lib/table/column_rules.h"
+#include "lib/text/text.h"
 
 namespace deltapolicy {
 namespace {
@@ -84,9 +84,8 @@ void CheckStatisticsColumns(const TableState& table, bool creating, Findings& fi
   const std::optional<ColumnList> list = listed ? ParseColumnList(*listed) : std::nullopt;
   if (!list || !schema.sound()) return;
   const ColumnFinder finder(schema);
-  absl::flat_hash_set<const Column*> partition_columns;
-  for (const std::string_view name : table.partition_columns)
-    partition_columns.insert(finder.Find(name));
+  const absl::flat_hash_set<std::string_view> partition_columns(table.partition_columns.begin(),
+                                                                table.partition_columns.end());
   std::vector<bool> visited(schema.columns().size());
 
   for (const ColumnPath& path : list->paths) {
@@ -96,8 +95,11 @@ void CheckStatisticsColumns(const TableState& table, bool creating, Findings& fi
       ReportColumn(schema, *column, kError, code, what,
                    absl::StrCat("Remove it from ", keys::kStatsColumns, "."), findings);
     };
-    if (partition_columns.contains(column)) {
-      report(Code::DELTA_COLUMN_DATA_SKIPPING_NOT_SUPPORTED_PARTITIONED_COLUMN,
+    if (column->top_level() && partition_columns.contains(column->name)) {
+      // Spark knows a partition column by its lower case, and seeks other names among the rest.
+      report(Lowercase(path.front()) == Lowercase(column->name)
+                 ? Code::DELTA_COLUMN_DATA_SKIPPING_NOT_SUPPORTED_PARTITIONED_COLUMN
+                 : Code::DELTA_COLUMN_NOT_FOUND_IN_SCHEMA,
              "is a partition column, and gets no statistics");
     }
     if (!IsSpelledExactly(schema, *column, path)) continue;

@@ -26,6 +26,9 @@ enum class ValueType : uint8_t {
   kString,
 };
 
+// How Spark compares a value with a choice: by ==, after toLowerCase, or by equalsIgnoreCase.
+enum class LetterCase : uint8_t { kExact, kLowered, kIgnored };
+
 struct PropertyInfo {
   std::string_view key;
   ValueType type;
@@ -37,7 +40,7 @@ struct PropertyInfo {
   std::string_view choices = {};
   // Spark reads a stored value outside `choices`, unless this lists what it can read.
   std::string_view readable_choices = {};
-  bool case_sensitive = false;
+  LetterCase letter_case = LetterCase::kIgnored;
   int64_t min = std::numeric_limits<int64_t>::min();
   int64_t max = std::numeric_limits<int64_t>::max();
   bool engine_assigned = false;

@@ -8,15 +8,14 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "lib/text/text.h"
 #include "lib/text/unicode.h"
 
 namespace deltapolicy {
 
 std::optional<bool> ParseBoolean(std::string_view text) {
   if (text == "true" || absl::EqualsIgnoreCase(text, "true")) return true;
-  if (absl::EqualsIgnoreCase(text, "false")) return false;
-  // Java compares in upper case, where the long s is an S.
-  if (absl::EqualsIgnoreCase(text, "fal\u017fe")) return false;
+  if (text == "false" || JavaEqualsIgnoreCase(text, "false")) return false;
   return std::nullopt;
 }
 

@@ -5,7 +5,6 @@
 
 #include "absl/hash/hash.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
@@ -25,10 +24,16 @@ using Fault = std::optional<ValueFault>;
 constexpr ValueFault kUnreadable{Code::INVALID_PROPERTY_VALUE, true};
 constexpr ValueFault kDisallowed{Code::INVALID_PROPERTY_VALUE, false};
 
+bool SameWord(std::string_view a, std::string_view b, LetterCase letter_case) {
+  if (a == b) return true;
+  if (letter_case == LetterCase::kLowered) return Lowercase(a) == Lowercase(b);
+  return letter_case == LetterCase::kIgnored && JavaEqualsIgnoreCase(a, b);
+}
+
 std::optional<std::string_view> FindChoice(std::string_view choices, std::string_view value,
-                                           bool case_sensitive) {
+                                           LetterCase letter_case) {
   for (const std::string_view choice : absl::StrSplit(choices, ',')) {
-    if (case_sensitive ? choice == value : absl::EqualsIgnoreCase(choice, value)) return choice;
+    if (SameWord(choice, value, letter_case)) return choice;
   }
   return std::nullopt;
 }
@@ -43,9 +48,9 @@ Fault IntervalFault(std::string_view value) {
 }
 
 Fault EnumFault(const PropertyInfo& property, std::string_view value) {
-  if (FindChoice(property.choices, value, property.case_sensitive)) return std::nullopt;
+  if (FindChoice(property.choices, value, property.letter_case)) return std::nullopt;
   if (property.readable_choices.empty() ||
-      FindChoice(property.readable_choices, value, property.case_sensitive)) {
+      FindChoice(property.readable_choices, value, property.letter_case)) {
     return kDisallowed;
   }
   if (property.key == keys::kIsolationLevel) {
@@ -57,7 +62,8 @@ Fault EnumFault(const PropertyInfo& property, std::string_view value) {
 Fault EnumListFault(const PropertyInfo& property, std::string_view value) {
   std::vector<std::string_view> seen;
   for (const std::string_view item : SplitList(value)) {
-    if (!FindChoice(property.choices, item, true) || std::ranges::count(seen, item) > 0) {
+    if (!FindChoice(property.choices, item, property.letter_case) ||
+        std::ranges::count(seen, item) > 0) {
       return kDisallowed;
     }
     seen.push_back(item);
@@ -85,7 +91,7 @@ std::optional<std::string> PortableSpelling(const PropertyInfo& property, std::s
       choice = ParseBoolean(value).value_or(false) ? "true" : "false";
       break;
     case kEnum:
-      choice = FindChoice(property.choices, value, false);
+      choice = FindChoice(property.choices, value, property.letter_case);
       break;
     case kInteger:
     case kLong:
@@ -132,7 +138,7 @@ void WarnOfSurprises(const PropertyInfo& property, std::string_view subject, std
 std::vector<std::string> SortedColumns(const ColumnList& list) {
   std::vector<std::string> columns;
   columns.reserve(list.paths.size());
-  for (const ColumnPath& path : list.paths) columns.push_back(Lowercase(absl::StrJoin(path, "\n")));
+  for (const ColumnPath& path : list.paths) columns.push_back(FoldCase(absl::StrJoin(path, "\n")));
   std::ranges::sort(columns);
   return columns;
 }
@@ -229,7 +235,7 @@ bool SameValue(std::string_view key, std::string_view a, std::string_view b) {
   switch (property->type) {
     case kBoolean:
     case kEnum:
-      return !property->case_sensitive && absl::EqualsIgnoreCase(a, b);
+      return SameWord(a, b, property->letter_case);
     case kEnumList: {
       std::vector<std::string_view> left = SplitList(a), right = SplitList(b);
       std::ranges::sort(left);
@@ -271,7 +277,7 @@ bool SwitchesOn(const PropertyInfo& property, std::string_view value) {
   if (!property.feature) return false;
   if (property.type == kBoolean) return ParseBoolean(value).value_or(false);
   if (property.type != kEnum) return true;
-  const auto choice = FindChoice(property.choices, value, property.case_sensitive);
+  const auto choice = FindChoice(property.choices, value, property.letter_case);
   return choice && choice != property.default_value;
 }
 

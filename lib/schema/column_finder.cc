@@ -31,22 +31,36 @@ Code CodeForMissingChild(const Column* parent) {
 ColumnFinder::ColumnFinder(const Schema& schema) : schema_(schema) {
   by_parent_and_name_.reserve(schema.columns().size());
   for (const Column& column : schema.columns()) {
-    by_parent_and_name_.emplace(std::pair(column.parent, Lowercase(column.name)), &column);
+    const auto [first, is_new] =
+        by_parent_and_name_.emplace(std::pair(column.parent, FoldCase(column.name)), &column);
+    if (!is_new && first->second->name != column.name)
+      hidden_.emplace(std::pair(column.parent, column.name), &column);
   }
 }
 
+int ColumnFinder::IndexOf(const Column* parent) const {
+  return parent != nullptr ? schema_.IndexOf(*parent) : Column::kTopLevel;
+}
+
 const Column* ColumnFinder::Find(std::string_view name, const Column* parent) const {
-  const int index = parent != nullptr ? schema_.IndexOf(*parent) : Column::kTopLevel;
-  const auto found = by_parent_and_name_.find(std::pair(index, Lowercase(name)));
+  const auto found = by_parent_and_name_.find(std::pair(IndexOf(parent), FoldCase(name)));
   if (found == by_parent_and_name_.end()) return nullptr;
   // Spark takes "element", "key" and "value" only in lower case.
   return found->second->is_field || found->second->name == name ? found->second : nullptr;
 }
 
+const Column* ColumnFinder::FindExactly(std::string_view name, const Column* parent) const {
+  const Column* first = Find(name, parent);
+  if (first == nullptr || first->name == name) return first;
+  const auto found = hidden_.find(std::pair(IndexOf(parent), name));
+  return found != hidden_.end() ? found->second : nullptr;
+}
+
 const Column* ColumnFinder::Resolve(const ColumnPath& path, Findings& findings) const {
   const Column* column = nullptr;
   for (const std::string& name : path) {
-    const Column* child = Find(name, column);
+    const Column* child = FindExactly(name, column);
+    if (child == nullptr) child = Find(name, column);
     if (child == nullptr) {
       const std::string text = PathText(path);
       findings.Error(CodeForMissingChild(column), text,
@@ -61,7 +75,7 @@ const Column* ColumnFinder::Resolve(const ColumnPath& path, Findings& findings) 
 
 std::string ColumnFinder::Suggest(std::string_view name, const Column* parent) const {
   const std::vector<Column>& columns = schema_.columns();
-  int at = parent != nullptr ? schema_.IndexOf(*parent) + 1 : 0;
+  int at = IndexOf(parent) + 1;
   const int end = parent != nullptr ? parent->end : static_cast<int>(columns.size());
   for (int tried = 0; name.size() <= kMaxGuessedNameBytes && at < end && tried < kMaxCandidates;
        ++tried, at = columns[at].end) {

@@ -12,14 +12,16 @@
 
 namespace deltapolicy {
 
-// Looks columns up by name, ignoring case, in constant time for each part of a path.
+// Looks columns up by name as Spark's resolver does, in constant time for each part of a path.
 class ColumnFinder {
  public:
   // The schema must outlive the finder.
   explicit ColumnFinder(const Schema& schema);
 
-  // A child of `parent`, or a top-level column for null. Null if there is none.
+  // A child of `parent`, or a top-level column for null: the first with this name in any letter
+  // case. Null if there is none.
   const Column* Find(std::string_view name, const Column* parent = nullptr) const;
+  const Column* FindExactly(std::string_view name, const Column* parent = nullptr) const;
 
   // Null, with the error that Spark gives, if the path leads nowhere.
   const Column* Resolve(const ColumnPath& path, Findings& findings) const;
@@ -28,8 +30,12 @@ class ColumnFinder {
   std::string Suggest(std::string_view name, const Column* parent = nullptr) const;
 
  private:
+  int IndexOf(const Column* parent) const;
+
   const Schema& schema_;
   absl::flat_hash_map<std::pair<int, std::string>, const Column*> by_parent_and_name_;
+  // Those that an earlier sibling hides. A schema may have both "sıra" and "sira".
+  absl::flat_hash_map<std::pair<int, std::string_view>, const Column*> hidden_;
 };
 
 std::string PathText(const ColumnPath& path);

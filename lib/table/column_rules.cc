@@ -154,7 +154,8 @@ void CheckPartitionColumns(const TableState& table, Findings& findings) {
     return finder ? *finder : finder.emplace(schema);
   };
   const auto find = [&](std::string_view name) -> const Column* {
-    if (table.partition_columns.size() > kScannedPartitionColumns) return indexed().Find(name);
+    if (table.partition_columns.size() > kScannedPartitionColumns)
+      return indexed().FindExactly(name);
     const auto found = std::ranges::find_if(schema.columns(), [name](const Column& column) {
       return column.top_level() && column.name == name;
     });
@@ -163,7 +164,7 @@ void CheckPartitionColumns(const TableState& table, Findings& findings) {
   absl::flat_hash_set<const Column*> seen;
   for (const std::string_view name : table.partition_columns) {
     const Column* column = find(name);
-    if (column == nullptr || column->name != name) {
+    if (column == nullptr) {
       findings.Error(Code::DELTA_PARTITION_COLUMN_NOT_FOUND, QuoteColumnName(name),
                      absl::StrCat("The schema has no column ", Quote(name), " to partition by."),
                      indexed().Suggest(name));

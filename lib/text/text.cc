@@ -6,6 +6,7 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "lib/text/unicode.h"
@@ -33,6 +34,12 @@ bool WordGoesOn(std::string_view rest) {
   return WordGoesOn(near.value, FirstCodePoint(rest.substr(near.bytes)).value);
 }
 
+void Append(int32_t code_point, std::string& text) {
+  std::array<utf8proc_uint8_t, 4> encoded{};
+  const auto size = utf8proc_encode_char(code_point, encoded.data());
+  text.append(encoded.begin(), encoded.begin() + size);
+}
+
 bool IsUnsafeToShow(int32_t code_point) {
   const utf8proc_category_t category = utf8proc_category(code_point);
   return category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF ||
@@ -56,16 +63,32 @@ std::string Lowercase(std::string_view text) {
     } else {
       const bool final_sigma =
           next.value == kCapitalSigma && WordGoesOn(previous, before_previous) && !WordGoesOn(rest);
-      std::array<utf8proc_uint8_t, 4> encoded{};
-      const auto size = utf8proc_encode_char(
-          final_sigma ? kFinalSigma : utf8proc_tolower(next.value), encoded.data());
-      lower.append(encoded.begin(), encoded.begin() + size);
+      Append(final_sigma ? kFinalSigma : utf8proc_tolower(next.value), lower);
     }
     before_previous = previous;
     previous = next.value;
     text = rest;
   }
   return lower;
+}
+
+std::string FoldCase(std::string_view text) {
+  if (IsAscii(text)) return absl::AsciiStrToLower(text);
+  std::string folded;
+  while (!text.empty()) {
+    const CodePoint next = FirstCodePoint(text);
+    if (next.value < 0) {
+      folded += text.front();
+    } else {
+      Append(utf8proc_tolower(utf8proc_toupper(next.value)), folded);
+    }
+    text.remove_prefix(next.bytes);
+  }
+  return folded;
+}
+
+bool JavaEqualsIgnoreCase(std::string_view a, std::string_view b) {
+  return IsAscii(a) && IsAscii(b) ? absl::EqualsIgnoreCase(a, b) : FoldCase(a) == FoldCase(b);
 }
 
 std::string_view Trim(std::string_view text) {

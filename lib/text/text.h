@@ -10,6 +10,12 @@ namespace deltapolicy {
 // Java's toLowerCase(Locale.ROOT), for UTF-8.
 std::string Lowercase(std::string_view text);
 
+// Equal for two texts that Java's equalsIgnoreCase takes as equal. It differs from Lowercase on the
+// Turkish I's, the long s and the final sigma, among others.
+std::string FoldCase(std::string_view text);
+
+bool JavaEqualsIgnoreCase(std::string_view a, std::string_view b);
+
 // The prefix is in lower case. Inline, because it runs on every key, and most are written as the
 // prefix is.
 inline bool HasPrefixInAnyCase(std::string_view text, std::string_view prefix) {

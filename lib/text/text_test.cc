@@ -15,6 +15,15 @@ TEST(Lowercase, FollowsJava) {
   EXPECT_EQ(Lowercase("A\xFF"), "a\xFF");
 }
 
+TEST(JavaEqualsIgnoreCase, ComparesLetterByLetter) {
+  EXPECT_TRUE(JavaEqualsIgnoreCase("sıra", "SIRA"));
+  EXPECT_TRUE(JavaEqualsIgnoreCase("İl", "il"));
+  EXPECT_TRUE(JavaEqualsIgnoreCase("οδος", "οδοσ"));
+  EXPECT_FALSE(JavaEqualsIgnoreCase("İl", Lowercase("İl")));
+  EXPECT_FALSE(JavaEqualsIgnoreCase("größe", "GRÖSSE"));
+  EXPECT_FALSE(JavaEqualsIgnoreCase("a\xFE", "a\xFF"));
+}
+
 TEST(Clip, NeverSplitsACharacter) {
   EXPECT_EQ(Clip("aéb", 2), "a...");
   EXPECT_EQ(Clip("aéb", 4), "aéb");

@@ -307,7 +307,7 @@ YamlReport ParseYaml(std::string_view text, Message& message) {
     report.AddFault(std::max(error.mark.line + 1, 1), absl::StrCat("not valid YAML: ", error.msg));
     report.MarkUnreadable();
   }
-  if (!report.ToStatus("").ok()) BlameFalseSpaces(whole, report);
+  if (report.has_faults()) BlameFalseSpaces(whole, report);
   return report;
 }
 

@@ -22,6 +22,7 @@ class YamlReport {
 
   void AddFault(int line, std::string message);
   void AddFault(std::string_view path, std::string message);
+  bool has_faults() const { return !faults_.empty(); }
   // True when the text is not YAML at all, so that further checks would only mislead.
   bool unreadable() const { return unreadable_; }
   void MarkUnreadable() { unreadable_ = true; }

@@ -26,6 +26,7 @@ ODD_NAMES = [
     *("unit price", "a,b", "k=v", "f(x)", "tab\there", "dot.ted", "back`tick", "hy-phen", "größe"),
     *("1st", "select", "ID", "element", "key", "value", "_metadata", "_row_id", "__is_cdc"),
     *("_change_type", "_commit_version", "_commit_timestamp", "_CHANGE_TYPE"),
+    *("\u0130d", "\u0131d", "tag\u017f", "s\u0131ra", "\u03bf\u03b4\u03bf\u03c2"),
 ]
 GENERATED = "delta.generationExpression"
 IDENTITY = "delta.identity."

@@ -18,7 +18,8 @@ DIFFERENCES = {
         r"DELTA_UNSUPPORTED_CATALOG_MANAGED_TABLE_CREATION|Couldn't locate commit coordinator",
         "",
     ),
-    "no commit coordinator": (r"Unknown commit.coordinator", ""),
+    # Spark's first look-up of a coordinator loads the DynamoDB one, whose jar is not installed.
+    "no commit coordinator": (r"Unknown commit.coordinator|NoClassDefFoundError: .*DynamoDB", ""),
     # Spark fails an assertion on its links while it builds the error about the Hudi jar.
     "no UniForm converter": (
         r"DELTA_MISSING_ICEBERG_CLASS|errorsWithDocsLinks",

@@ -168,7 +168,7 @@ class DeltaSpark:
         for key, value in change["properties"].items():
             builder.property(key, value)
         if names := change.get("partitionColumns"):
-            builder.partitionedBy(self.jvm.PythonUtils.toSeq(list(map(columns.quoted, names))))
+            builder.partitionedBy(self.jvm.PythonUtils.toSeq(names))
         if names := change.get("clusteringColumns"):
             builder.clusterBy(self.jvm.PythonUtils.toSeq(names))
         builder.execute()
