@@ -3,7 +3,6 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <array>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -34,12 +33,6 @@ bool WordGoesOn(std::string_view rest) {
   return WordGoesOn(near.value, FirstCodePoint(rest.substr(near.bytes)).value);
 }
 
-void Append(int32_t code_point, std::string& text) {
-  std::array<utf8proc_uint8_t, 4> encoded{};
-  const auto size = utf8proc_encode_char(code_point, encoded.data());
-  text.append(encoded.begin(), encoded.begin() + size);
-}
-
 bool IsUnsafeToShow(int32_t code_point) {
   const utf8proc_category_t category = utf8proc_category(code_point);
   return category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF ||
@@ -63,7 +56,7 @@ std::string Lowercase(std::string_view text) {
     } else {
       const bool final_sigma =
           next.value == kCapitalSigma && WordGoesOn(previous, before_previous) && !WordGoesOn(rest);
-      Append(final_sigma ? kFinalSigma : utf8proc_tolower(next.value), lower);
+      AppendCodePoint(final_sigma ? kFinalSigma : utf8proc_tolower(next.value), lower);
     }
     before_previous = previous;
     previous = next.value;
@@ -80,7 +73,7 @@ std::string FoldCase(std::string_view text) {
     if (next.value < 0) {
       folded += text.front();
     } else {
-      Append(utf8proc_tolower(utf8proc_toupper(next.value)), folded);
+      AppendCodePoint(utf8proc_tolower(utf8proc_toupper(next.value)), folded);
     }
     text.remove_prefix(next.bytes);
   }

@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include <array>
 #include <cstring>
 
 namespace deltapolicy {
@@ -13,6 +14,12 @@ CodePoint FirstCodePoint(std::string_view text) {
   const auto bytes = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                       static_cast<utf8proc_ssize_t>(text.size()), &value);
   return bytes > 0 ? CodePoint{value, static_cast<size_t>(bytes)} : CodePoint{-1, 1};
+}
+
+void AppendCodePoint(int32_t code_point, std::string& text) {
+  std::array<utf8proc_uint8_t, 4> encoded{};
+  const auto size = utf8proc_encode_char(code_point, encoded.data());
+  text.append(encoded.begin(), encoded.begin() + size);
 }
 
 bool IsAscii(std::string_view text) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace deltapolicy {
@@ -15,6 +16,9 @@ struct CodePoint {
 };
 
 CodePoint FirstCodePoint(std::string_view text);
+
+// Appends a valid code point as UTF-8.
+void AppendCodePoint(int32_t code_point, std::string& text);
 
 bool IsAscii(std::string_view text);
 

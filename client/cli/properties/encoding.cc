@@ -3,7 +3,6 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 
 #include "absl/strings/str_cat.h"
@@ -45,8 +44,7 @@ char32_t UnitAt(std::string_view bytes, size_t offset, Encoding encoding) {
 bool AppendCharacter(char32_t character, std::string& text) {
   const auto code = static_cast<utf8proc_int32_t>(character);
   if (!utf8proc_codepoint_valid(code)) return false;
-  std::array<utf8proc_uint8_t, 4> encoded{};
-  text.append(encoded.begin(), encoded.begin() + utf8proc_encode_char(code, encoded.data()));
+  AppendCodePoint(code, text);
   return true;
 }
 
