@@ -26,7 +26,7 @@ namespace http = Azure::Core::Http;
 using Azure::Core::Context;
 
 constexpr int kRetries = 2;
-constexpr std::chrono::milliseconds kPause(200);
+constexpr std::chrono::milliseconds kAzurePause(200);
 
 class Body final : public Azure::Core::IO::BodyStream {
  public:
@@ -171,7 +171,7 @@ blobs::BlobContainerClient Connect(const AzureSettings& settings,
   blobs::BlobClientOptions options;
   options.Transport.Transport = transport;
   options.Retry.MaxRetries = kRetries;
-  options.Retry.RetryDelay = kPause;
+  options.Retry.RetryDelay = kAzurePause;
   const std::string& url = settings.container_url;
   if (!settings.key.empty()) {
     return blobs::BlobContainerClient(url,

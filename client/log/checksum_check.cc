@@ -12,10 +12,9 @@ namespace deltapolicy::delta_log {
 namespace {
 
 using simdjson::SUCCESS;
-using simdjson::dom::object;
 
 // Its parts as the lines of a commit, which the same readers then take.
-std::string LinesOf(object checksum) {
+std::string LinesOf(simdjson::dom::object checksum) {
   std::string lines = "{}\n";
   for (const auto& [field, action] : {std::pair{"protocol", "protocol"},
                                       {"metadata", "metaData"},
@@ -36,7 +35,7 @@ std::string LinesOf(object checksum) {
   return lines;
 }
 
-std::string DifferenceInCounts(object checksum, const LogState& state) {
+std::string DifferenceInCounts(simdjson::dom::object checksum, const LogState& state) {
   for (const auto& [field, expected] :
        {std::pair<const char*, int64_t>{"numFiles", state.files.files()},
         {"tableSizeBytes", state.files.bytes()},
@@ -63,7 +62,7 @@ absl::StatusOr<std::string> DifferenceOf(const LogListing& log, std::string text
     text[at] = '?';
 
   simdjson::dom::parser parser;
-  object checksum;
+  simdjson::dom::object checksum;
   if (parser.parse(text).get(checksum) != SUCCESS)
     return absl::InvalidArgumentError("it is no JSON object");
   const std::string lines = LinesOf(checksum);

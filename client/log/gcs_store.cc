@@ -20,8 +20,8 @@ namespace {
 
 using Json = simdjson::simdjson_result<simdjson::dom::element>;
 
-constexpr int kAttempts = 3;
-constexpr absl::Duration kPause = absl::Milliseconds(200);
+constexpr int kGcsAttempts = 3;
+constexpr absl::Duration kGcsPause = absl::Milliseconds(200);
 constexpr int kPartialContent = 206, kNotFound = 404, kPastTheEnd = 416;
 constexpr std::string_view kFields = "kind,nextPageToken,prefixes,items(name,size,updated)";
 
@@ -139,8 +139,8 @@ class Gcs final : public ObjectStore {
     }
     for (int attempt = 1;; ++attempt) {
       absl::StatusOr<StoreHttp::Response> response = http_.Send({"GET", url, headers});
-      if (attempt < kAttempts && (!response.ok() || MayPass(response->status))) {
-        absl::SleepFor(kPause * attempt);
+      if (attempt < kGcsAttempts && (!response.ok() || MayPass(response->status))) {
+        absl::SleepFor(kGcsPause * attempt);
         continue;
       }
       if (!response.ok())

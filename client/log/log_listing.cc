@@ -16,8 +16,6 @@
 namespace deltapolicy::delta_log {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::string_view kStagedFolder = "_staged_commits";
 
 // A version has 20 digits. Asking for two zeros first keeps it clear of overflow.
@@ -29,7 +27,7 @@ const LazyRE2 kSingleCheckpoint = {
     R"((00\d{18})\.checkpoint\.(?:parquet|[^.]+\.(?:json|parquet)))"};
 const LazyRE2 kCheckpointPart = {R"((00\d{18})\.checkpoint\.(\d{10})\.(\d{10})\.parquet)"};
 
-std::vector<Checkpoint> FindCheckpoints(const fs::path& log, const Entries& entries) {
+std::vector<Checkpoint> FindCheckpoints(const std::filesystem::path& log, const Entries& entries) {
   // The parts of a checkpoint share a version and a count. A single file stands under its name.
   std::map<std::tuple<int64_t, size_t, std::string>, Checkpoint> groups;
   for (const auto& [name, size, is_folder, modified] : entries.all) {
@@ -51,7 +49,8 @@ std::vector<Checkpoint> FindCheckpoints(const fs::path& log, const Entries& entr
   return checkpoints;
 }
 
-bool HasStagedCommitAfter(const Storage& storage, const fs::path& log, int64_t latest) {
+bool HasStagedCommitAfter(const Storage& storage, const std::filesystem::path& log,
+                          int64_t latest) {
   const absl::StatusOr<Entries> staged =
       storage.List(log / kStagedFolder, {absl::StrFormat("%020d", latest)});
   return staged.ok() && std::ranges::any_of(staged->all, [&](const Entry& entry) {
@@ -74,8 +73,9 @@ bool LogListing::HasCommits(int64_t after, int64_t last) const {
 }
 
 absl::StatusOr<LogListing> ListLog(const Storage& storage, const std::string& folder) {
-  const fs::path given(absl::StripSuffix(folder, "/"));
-  const fs::path log = given.filename() == kLogFolder ? given : fs::path(folder) / kLogFolder;
+  const std::filesystem::path given(absl::StripSuffix(folder, "/"));
+  const std::filesystem::path log =
+      given.filename() == kLogFolder ? given : std::filesystem::path(folder) / kLogFolder;
   const absl::StatusOr<Entries> listed = storage.List(log);
   if (absl::IsNotFound(listed.status())) {
     return absl::InvalidArgumentError(
@@ -87,7 +87,7 @@ absl::StatusOr<LogListing> ListLog(const Storage& storage, const std::string& fo
 
 absl::StatusOr<LogListing> ListingOf(const Storage& storage, const std::string& log_folder,
                                      const Entries& entries) {
-  const fs::path log(log_folder);
+  const std::filesystem::path log(log_folder);
   LogListing listing{storage.Knowing(log_folder, entries), log_folder};
   for (const auto& [name, size, is_folder, modified] : entries.all) {
     if (int64_t version = 0; RE2::FullMatch(name, *kCommit, &version)) {
@@ -115,9 +115,9 @@ absl::StatusOr<LogListing> ListingOf(const Storage& storage, const std::string& 
 }
 
 std::optional<CommitPlace> PlaceOfCommit(const std::string& path) {
-  const fs::path file(path);
+  const std::filesystem::path file(path);
   const bool staged = file.parent_path().filename() == kStagedFolder;
-  const fs::path log = staged ? file.parent_path().parent_path() : file.parent_path();
+  const std::filesystem::path log = staged ? file.parent_path().parent_path() : file.parent_path();
   int64_t version = 0;
   if (log.filename() != kLogFolder ||
       !RE2::FullMatch(file.filename().string(), staged ? *kStagedCommit : *kCommit, &version)) {

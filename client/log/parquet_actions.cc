@@ -98,7 +98,7 @@ static_assert(kColumns[kRemovePath] == "remove.path" && !kColumns.back().empty()
 
 using Row = std::span<const Cell>;
 
-absl::Status Fault(std::string_view what) { return absl::InvalidArgumentError(what); }
+absl::Status BadRow(std::string_view what) { return absl::InvalidArgumentError(what); }
 
 std::string_view TextOf(const Cell& cell) { return cell.text.value_or(""); }
 
@@ -113,7 +113,7 @@ template <typename Take>
 absl::Status ReadMap(Row row, Column keys, Take take) {
   const auto &names = row[keys].items, &values = row[keys + 1].items;
   if (names.size() != values.size())
-    return Fault(absl::StrCat("the keys and values of ", kColumns[keys], " do not pair"));
+    return BadRow(absl::StrCat("the keys and values of ", kColumns[keys], " do not pair"));
   for (size_t at = 0; at < names.size(); ++at) {
     if (const std::optional<std::string>& value = values[at]) take(names[at].value_or(""), *value);
   }
@@ -121,10 +121,10 @@ absl::Status ReadMap(Row row, Column keys, Take take) {
 }
 
 absl::Status ReadProtocol(Row row, OtherActions& actions) {
-  if (actions.protocol) return Fault("it holds two protocols");
+  if (actions.protocol) return BadRow("it holds two protocols");
   const std::optional<int64_t> reader = row[kReaderVersion].number,
                                writer = row[kWriterVersion].number;
-  if (!reader || !writer) return Fault("its protocol lacks a reader or a writer version");
+  if (!reader || !writer) return BadRow("its protocol lacks a reader or a writer version");
   v1::Protocol& protocol = actions.protocol.emplace();
   protocol.set_min_reader_version(static_cast<int32_t>(*reader));
   protocol.set_min_writer_version(static_cast<int32_t>(*writer));
@@ -134,7 +134,7 @@ absl::Status ReadProtocol(Row row, OtherActions& actions) {
 }
 
 absl::Status ReadMetadata(Row row, OtherActions& actions) {
-  if (actions.metadata) return Fault("it holds two metaData actions");
+  if (actions.metadata) return BadRow("it holds two metaData actions");
   v1::Metadata& metadata = actions.metadata.emplace();
   metadata.set_id(TextOf(row[kId]));
   metadata.set_name(TextOf(row[kName]));
@@ -185,7 +185,7 @@ absl::Status ReadAdd(Row row, Reading reading, const OnFile& add) {
   }));
   if (reading == Reading::kEverything) {
     if (const std::string fault = FaultOfAdd(row, file); !fault.empty())
-      return Fault(absl::StrCat("the file ", Quote(file.path), " ", fault));
+      return BadRow(absl::StrCat("the file ", Quote(file.path), " ", fault));
   }
   if (add) add(file);
   return absl::OkStatus();

@@ -62,8 +62,8 @@ constexpr Member kSchemaElement[] = {{1, kI32, 0, {}, UpTo(7)},
                                      {8, kI32},
                                      {9, kI32},
                                      {kLogicalTypeId, kStruct, 0, kLogicalType}};
-constexpr Member kStatistics[] = {{1, kBinary}, {2, kBinary}, {3, kI64},  {4, kI64},
-                                  {5, kBinary}, {6, kBinary}, {7, kTrue}, {8, kTrue}};
+constexpr Member kColumnStatistics[] = {{1, kBinary}, {2, kBinary}, {3, kI64},  {4, kI64},
+                                        {5, kBinary}, {6, kBinary}, {7, kTrue}, {8, kTrue}};
 constexpr Member kPageCounts[] = {
     {1, kI32, kRequired, {}, UpTo(3)}, {2, kI32, kRequired, {}, kEncodings}, {3, kI32, kRequired}};
 constexpr Member kSizes[] = {{1, kI64}, {2, kI64, kListed}, {3, kI64, kListed}};
@@ -83,7 +83,7 @@ constexpr Member kColumn[] = {{1, kI32, kRequired, {}, UpTo(7)},
                               {9, kI64, kRequired},
                               {10, kI64},
                               {11, kI64},
-                              {12, kStruct, 0, kStatistics},
+                              {12, kStruct, 0, kColumnStatistics},
                               {13, kStruct, kListed, kPageCounts},
                               {14, kI64},
                               {15, kI32},

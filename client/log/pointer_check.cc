@@ -12,7 +12,6 @@ namespace deltapolicy::delta_log {
 namespace {
 
 using simdjson::SUCCESS;
-using simdjson::dom::object;
 
 void Report(Severity severity, std::string_view what, Findings& findings) {
   findings.Add(severity, Code::LAST_CHECKPOINT_INVALID, kPointer,
@@ -21,7 +20,7 @@ void Report(Severity severity, std::string_view what, Findings& findings) {
 }
 
 // Readers of a V2 checkpoint take its actions and its list of sidecars from here.
-std::string DifferenceInCopy(object copy, const LogState& checkpoint) {
+std::string DifferenceInCopy(simdjson::dom::object copy, const LogState& checkpoint) {
   std::string lines = "{}\n";
   const auto items = [&](const char* field) {
     std::vector<std::string> texts;
@@ -47,10 +46,10 @@ std::string DifferenceInCopy(object copy, const LogState& checkpoint) {
   return DifferenceInOtherActions(*actions, checkpoint.actions);
 }
 
-void CompareWith(const LogListing& log, object pointer, const LogState& checkpoint,
+void CompareWith(const LogListing& log, simdjson::dom::object pointer, const LogState& checkpoint,
                  Findings& findings) {
   const std::string_view name = FileName(checkpoint.segment.checkpoint->files.front());
-  object copy;
+  simdjson::dom::object copy;
   std::string_view path;
   if (pointer["v2Checkpoint"].get(copy) == SUCCESS && copy["path"].get(path) == SUCCESS &&
       FileName(path) == name) {
@@ -79,7 +78,7 @@ absl::Status CheckPointer(const LogListing& log, const LogState* newest, Finding
       log.storage.Read(absl::StrCat(log.folder, "/", kPointer));
   if (!text.ok()) return absl::IsNotFound(text.status()) ? absl::OkStatus() : text.status();
   simdjson::dom::parser parser;
-  object pointer;
+  simdjson::dom::object pointer;
   int64_t version = 0;
   if (parser.parse(*text).get(pointer) != SUCCESS || pointer["version"].get(version) != SUCCESS ||
       version < 0) {

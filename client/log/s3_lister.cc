@@ -15,9 +15,6 @@
 namespace deltapolicy::delta_log {
 namespace {
 
-constexpr int kAttempts = 3;
-constexpr int kConnections = 256;
-
 absl::Status FaultOf(const Aws::S3::S3Error& error) {
   const bool answered = !error.GetExceptionName().empty();
   return absl::UnknownError(absl::StrCat(answered ? error.GetExceptionName() : "no answer from S3",
@@ -59,8 +56,8 @@ Aws::S3::S3ClientConfiguration SettingsOf(const arrow::fs::S3Options& options,
   settings.caFile = std::move(ca_file);
   settings.connectTimeoutMs = settings.requestTimeoutMs =
       static_cast<int64_t>(options.request_timeout * 1000);
-  settings.maxConnections = kConnections;
-  settings.retryStrategy = std::make_shared<Aws::Client::StandardRetryStrategy>(kAttempts);
+  settings.maxConnections = kS3Connections;
+  settings.retryStrategy = std::make_shared<Aws::Client::StandardRetryStrategy>(kS3Attempts);
   return settings;
 }
 

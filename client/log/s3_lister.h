@@ -12,6 +12,9 @@ struct S3Options;
 
 namespace deltapolicy::delta_log {
 
+inline constexpr int kS3Attempts = 3;
+inline constexpr int kS3Connections = 256;
+
 // Asks in the region of `options`, which thus picks the partition, such as China. That region is
 // the answer unless S3 refuses and names another.
 absl::StatusOr<std::string> S3RegionOf(const std::string& bucket,

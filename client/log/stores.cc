@@ -26,8 +26,6 @@ namespace {
 
 namespace fs = arrow::fs;
 
-constexpr int kS3Attempts = 3;
-constexpr int kS3Connections = 256;
 // So that the tables of a bucket that does not answer do not each wait for it.
 constexpr absl::Duration kFailureLasts = absl::Seconds(2);
 

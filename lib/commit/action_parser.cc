@@ -58,7 +58,7 @@ void ActionParser::ReadStruct(std::string_view name, std::span<const LogField> f
     next = at + 1;
     const std::string_view token = member.raw_json_token();
     const std::string_view earlier = std::exchange(tokens[at], token);
-    if (!earlier.empty() && (!is_commit_info_ || fields[at].read_as != Field::kUnread)) {
+    if (!earlier.empty() && (!is_commit_info_ || fields[at].read_as != Slot::kUnread)) {
       ReportRepeat(key, !member.is_scalar().value() || earlier != token);
     }
     if (json::IsNull(member)) return;
@@ -169,7 +169,7 @@ void ActionParser::ReadMap(const LogField& field, json::Value value) {
         {key, json::IsNull(text) ? std::nullopt : std::optional(ReadText(field, text))});
   });
   const std::span<Entry> map(entries.begin() + first, entries.end());
-  if (map.size() < 2 || field.read_as == Field::kUnread) return;
+  if (map.size() < 2 || field.read_as == Slot::kUnread) return;
   std::ranges::stable_sort(map, {}, &Entry::key);
   for (size_t at = 1; at < map.size() && !is_commit_info_; ++at) {
     if (map[at].key == map[at - 1].key)

@@ -24,23 +24,23 @@ class ParsedAction {
     std::optional<std::string_view> value;
   };
 
-  bool Has(Field field) const { return present_[static_cast<size_t>(field)]; }
-  std::string_view Text(Field field) const { return Has(field) ? CellOf(field).text : ""; }
-  std::optional<int64_t> Number(Field field) const {
+  bool Has(Slot field) const { return present_[static_cast<size_t>(field)]; }
+  std::string_view Text(Slot field) const { return Has(field) ? CellOf(field).text : ""; }
+  std::optional<int64_t> Number(Slot field) const {
     return Has(field) ? std::optional(CellOf(field).number) : std::nullopt;
   }
-  std::optional<bool> Flag(Field field) const {
+  std::optional<bool> Flag(Slot field) const {
     return Has(field) ? std::optional(CellOf(field).number != 0) : std::nullopt;
   }
   // A map's entries are sorted by key.
-  std::span<const Entry> Entries(Field field) const {
+  std::span<const Entry> Entries(Slot field) const {
     if (!Has(field)) return {};
     return std::span(entries_).subspan(CellOf(field).first_entry, CellOf(field).entry_count);
   }
 
  private:
   friend class ActionParser;
-  static constexpr auto kFields = static_cast<size_t>(Field::kCount);
+  static constexpr auto kFields = static_cast<size_t>(Slot::kCount);
 
   struct Cell {
     std::string_view text;
@@ -48,7 +48,7 @@ class ParsedAction {
     uint32_t first_entry = 0;
     uint32_t entry_count = 0;
   };
-  const Cell& CellOf(Field field) const { return cells_[static_cast<size_t>(field)]; }
+  const Cell& CellOf(Slot field) const { return cells_[static_cast<size_t>(field)]; }
 
   std::bitset<kFields> present_;
   std::array<Cell, kFields> cells_;

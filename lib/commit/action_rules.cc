@@ -19,7 +19,6 @@
 namespace deltapolicy {
 namespace {
 
-using enum Feature;
 using enum Severity;
 
 void CheckFeaturesOfActions(const Transition& commit, const CommitActions& actions,
@@ -35,18 +34,18 @@ void CheckFeaturesOfActions(const Transition& commit, const CommitActions& actio
         first.Says(absl::StrCat("has ", what, ", and the protocol lacks ", NameOf(feature))),
         absl::StrCat("Add ", NameOf(feature), " to the protocol."));
   };
-  require(actions.add_with_deletion_vector, false, kDeletionVectors, Code::ACTION_NEEDS_FEATURE,
-          "a deletion vector");
-  require(actions.remove_with_deletion_vector, true, kDeletionVectors, Code::ACTION_NEEDS_FEATURE,
-          "a deletion vector");
-  require(actions.change_data, false, kChangeDataFeed, Code::ACTION_NEEDS_FEATURE,
+  require(actions.add_with_deletion_vector, false, Feature::kDeletionVectors,
+          Code::ACTION_NEEDS_FEATURE, "a deletion vector");
+  require(actions.remove_with_deletion_vector, true, Feature::kDeletionVectors,
+          Code::ACTION_NEEDS_FEATURE, "a deletion vector");
+  require(actions.change_data, false, Feature::kChangeDataFeed, Code::ACTION_NEEDS_FEATURE,
           "a change data file");
-  require(actions.live_domain, false, kDomainMetadata, Code::DELTA_DOMAIN_METADATA_NOT_SUPPORTED,
-          "domain metadata");
-  require(actions.removed_domain, true, kDomainMetadata, Code::DELTA_DOMAIN_METADATA_NOT_SUPPORTED,
-          "domain metadata");
-  require(actions.manifest_checkpoint, false, kAdaptiveMetadata, Code::ACTION_NEEDS_FEATURE,
-          "a checkpoint action");
+  require(actions.live_domain, false, Feature::kDomainMetadata,
+          Code::DELTA_DOMAIN_METADATA_NOT_SUPPORTED, "domain metadata");
+  require(actions.removed_domain, true, Feature::kDomainMetadata,
+          Code::DELTA_DOMAIN_METADATA_NOT_SUPPORTED, "domain metadata");
+  require(actions.manifest_checkpoint, false, Feature::kAdaptiveMetadata,
+          Code::ACTION_NEEDS_FEATURE, "a checkpoint action");
 }
 
 // Older releases of Spark wrote such files, so this is a warning.

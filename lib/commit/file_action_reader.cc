@@ -15,7 +15,7 @@ namespace {
 // Only one set of partition keys can be right, so more than a few add nothing.
 constexpr size_t kMaxPartitionKeySets = 8;
 
-bool ChangesData(const ParsedAction& action) { return action.Flag(Field::kDataChange) != false; }
+bool ChangesData(const ParsedAction& action) { return action.Flag(Slot::kDataChange) != false; }
 
 void Count(std::optional<int64_t> records, const std::optional<DeletionVector>& vector, int line,
            Rearranged& files) {
@@ -37,8 +37,8 @@ void FileActionReader::ReadAdd(const ParsedAction& action) {
   const int line = context_.line;
   CheckPath(action);
   const std::optional<DeletionVector> vector = ReadVector(action);
-  const std::optional<int64_t> records = action.Has(Field::kStats)
-                                             ? statistics_.Read(action.Text(Field::kStats), !vector)
+  const std::optional<int64_t> records = action.Has(Slot::kStats)
+                                             ? statistics_.Read(action.Text(Slot::kStats), !vector)
                                              : std::nullopt;
   actions.add.Saw(line);
   if (!records) actions.add_without_record_count.Saw(line);
@@ -53,8 +53,8 @@ void FileActionReader::ReadAdd(const ParsedAction& action) {
     CheckCardinality(*vector, records);
   }
   CheckSize(action, records);
-  if (action.Has(Field::kPartitionValues))
-    RecordPartitionValues(action.Entries(Field::kPartitionValues));
+  if (action.Has(Slot::kPartitionValues))
+    RecordPartitionValues(action.Entries(Slot::kPartitionValues));
   RecordRowIds(action, records);
   RecordPath(true, action, vector, records);
 }
@@ -62,11 +62,11 @@ void FileActionReader::ReadAdd(const ParsedAction& action) {
 void FileActionReader::ReadRemove(const ParsedAction& action) {
   CommitActions& actions = context_.actions;
   CheckPath(action);
-  if (!ChangesData(action) && IsDeletionVectorFile(action.Text(Field::kPath))) return;
+  if (!ChangesData(action) && IsDeletionVectorFile(action.Text(Slot::kPath))) return;
   const std::optional<DeletionVector> vector = ReadVector(action);
   actions.remove.Saw(context_.line);
-  if (action.Flag(Field::kExtended) == true &&
-      !(action.Has(Field::kPartitionValues) && action.Has(Field::kSize))) {
+  if (action.Flag(Slot::kExtended) == true &&
+      !(action.Has(Slot::kPartitionValues) && action.Has(Slot::kSize))) {
     context_.Warn(Code::INVALID_ACTION, "remove.extendedFileMetadata",
                   "promises partitionValues and size, and lacks one",
                   "Write both, or set extendedFileMetadata to false.");
@@ -75,8 +75,8 @@ void FileActionReader::ReadRemove(const ParsedAction& action) {
   if (ChangesData(action)) {
     actions.remove_changing_data.Saw(context_.line);
   } else {
-    const std::optional<int64_t> records = action.Has(Field::kStats)
-                                               ? statistics_.Read(action.Text(Field::kStats), false)
+    const std::optional<int64_t> records = action.Has(Slot::kStats)
+                                               ? statistics_.Read(action.Text(Slot::kStats), false)
                                                : std::nullopt;
     Count(records, vector, context_.line, actions.rearranged_from);
   }
@@ -86,14 +86,14 @@ void FileActionReader::ReadRemove(const ParsedAction& action) {
 void FileActionReader::ReadChangeData(const ParsedAction& action) {
   CheckPath(action);
   context_.actions.change_data.Saw(context_.line);
-  if (action.Flag(Field::kDataChange) == true) {
+  if (action.Flag(Slot::kDataChange) == true) {
     context_.Warn(Code::INVALID_ACTION, "cdc.dataChange", "says that it changes the table's data",
                   "Set dataChange to false.");
   }
 }
 
 void FileActionReader::CheckPath(const ParsedAction& action) {
-  const std::string_view path = action.Text(Field::kPath);
+  const std::string_view path = action.Text(Slot::kPath);
   if (path.empty()) return context_.ReportMissing("path");
   const std::string_view fault = FaultOfPath(path);
   if (fault.empty()) return;
@@ -102,19 +102,19 @@ void FileActionReader::CheckPath(const ParsedAction& action) {
 }
 
 std::optional<DeletionVector> FileActionReader::ReadVector(const ParsedAction& action) {
-  if (!action.Has(Field::kDeletionVector)) return std::nullopt;
-  const DeletionVector vector{.storage = action.Text(Field::kVectorStorage),
-                              .location = action.Text(Field::kVectorLocation),
-                              .offset = action.Number(Field::kVectorOffset),
-                              .size = action.Number(Field::kVectorSize).value_or(-1),
-                              .cardinality = action.Number(Field::kVectorCardinality).value_or(-1)};
+  if (!action.Has(Slot::kDeletionVector)) return std::nullopt;
+  const DeletionVector vector{.storage = action.Text(Slot::kVectorStorage),
+                              .location = action.Text(Slot::kVectorLocation),
+                              .offset = action.Number(Slot::kVectorOffset),
+                              .size = action.Number(Slot::kVectorSize).value_or(-1),
+                              .cardinality = action.Number(Slot::kVectorCardinality).value_or(-1)};
   if (!vector.IsComplete()) {
     context_.Refuse(
         Code::INVALID_ACTION, "deletionVector",
         "has a deletion vector with a missing, negative or unknown value",
         "Give a storageType of u, i or p, with pathOrInlineDv, sizeInBytes and cardinality.");
   } else if (const std::string_view fault = vector.Fault(); !fault.empty()) {
-    context_.Refuse(Code::INVALID_DELETION_VECTOR, action.Text(Field::kPath),
+    context_.Refuse(Code::INVALID_DELETION_VECTOR, action.Text(Slot::kPath),
                     absl::StrCat("has a deletion vector that ", fault),
                     "Write its descriptor as PROTOCOL.md describes.");
   }
@@ -122,9 +122,9 @@ std::optional<DeletionVector> FileActionReader::ReadVector(const ParsedAction& a
 }
 
 void FileActionReader::CheckSize(const ParsedAction& action, std::optional<int64_t> records) {
-  if (action.Number(Field::kSize) != 0) return;
+  if (action.Number(Slot::kSize) != 0) return;
   context_.Report(records.value_or(0) > 0 ? Severity::kError : Severity::kWarning,
-                  Code::EMPTY_DATA_FILE, action.Text(Field::kPath),
+                  Code::EMPTY_DATA_FILE, action.Text(Slot::kPath),
                   "has a size of 0, so Spark skips the file and any rows in it",
                   "Write the file's size in bytes.");
 }
@@ -167,13 +167,13 @@ void FileActionReader::RecordPartitionValues(std::span<const ParsedAction::Entry
 }
 
 void FileActionReader::RecordRowIds(const ParsedAction& action, std::optional<int64_t> records) {
-  const std::optional<int64_t> first = action.Number(Field::kBaseRowId);
-  if (!first || !action.Has(Field::kRowCommitVersion))
+  const std::optional<int64_t> first = action.Number(Slot::kBaseRowId);
+  if (!first || !action.Has(Slot::kRowCommitVersion))
     context_.actions.add_without_row_ids.Saw(context_.line);
-  RowVersion& highest = action.Has(Field::kDeletionVector)
+  RowVersion& highest = action.Has(Slot::kDeletionVector)
                             ? context_.actions.row_version_with_vector
                             : context_.actions.row_version_without_vector;
-  if (const int64_t version = action.Number(Field::kRowCommitVersion).value_or(-1);
+  if (const int64_t version = action.Number(Slot::kRowCommitVersion).value_or(-1);
       version > highest.version)
     highest = {{context_.line}, version};
   if (!first || *first < 0 || records == 0) return;
@@ -184,7 +184,7 @@ void FileActionReader::RecordRowIds(const ParsedAction& action, std::optional<in
 void FileActionReader::RecordPath(bool add, const ParsedAction& action,
                                   const std::optional<DeletionVector>& vector,
                                   std::optional<int64_t> records) {
-  const std::string_view path = action.Text(Field::kPath);
+  const std::string_view path = action.Text(Slot::kPath);
   if (path.empty()) return;
   const PathUse use{.vector = vector ? vector->Id() : 0,
                     .deleted_rows = vector ? vector->cardinality : 0,
@@ -192,7 +192,7 @@ void FileActionReader::RecordPath(bool add, const ParsedAction& action,
                     .add = add,
                     .changes_data = ChangesData(action)};
   visit_(
-      {add, path, use.vector, action.Number(Field::kBaseRowId),
+      {add, path, use.vector, action.Number(Slot::kBaseRowId),
        records ? std::optional(*records - std::max<int64_t>(use.deleted_rows, 0)) : std::nullopt});
   const auto [found, fresh] = paths_.try_emplace(PathId(path), use);
   if (fresh) return;

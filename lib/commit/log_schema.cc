@@ -4,6 +4,8 @@
 
 namespace deltapolicy {
 namespace {
+// Its enumerators have the names of the types of columns.
+namespace log_schema {
 
 using enum LogType;
 using enum Need;
@@ -12,11 +14,11 @@ using enum TextForm;
 // Fields are in the order in which Spark writes them, which makes the search for each short.
 // clang-format off
 constexpr LogField kVectorFields[] = {
-    {.name = "storageType", .type = kText, .read_as = Field::kVectorStorage},
-    {.name = "pathOrInlineDv", .type = kText, .read_as = Field::kVectorLocation},
-    {.name = "offset", .type = kInteger, .read_as = Field::kVectorOffset},
-    {.name = "sizeInBytes", .type = kInteger, .read_as = Field::kVectorSize},
-    {.name = "cardinality", .type = kLong, .read_as = Field::kVectorCardinality},
+    {.name = "storageType", .type = kText, .read_as = Slot::kVectorStorage},
+    {.name = "pathOrInlineDv", .type = kText, .read_as = Slot::kVectorLocation},
+    {.name = "offset", .type = kInteger, .read_as = Slot::kVectorOffset},
+    {.name = "sizeInBytes", .type = kInteger, .read_as = Slot::kVectorSize},
+    {.name = "cardinality", .type = kLong, .read_as = Slot::kVectorCardinality},
     {.name = "maxRowIndex", .type = kLong},
 };
 
@@ -29,19 +31,19 @@ constexpr LogField kPassthroughFields[] = {
     {.name = "spec_id", .type = kInteger},
 };
 
-constexpr LogField kPath = {.name = "path", .type = kText, .read_as = Field::kPath, .need = kRequired};
-constexpr LogField kDataChange = {.name = "dataChange", .type = kBoolean, .read_as = Field::kDataChange, .need = kRequired};
-constexpr LogField kStats = {.name = "stats", .type = kText, .read_as = Field::kStats};
+constexpr LogField kPath = {.name = "path", .type = kText, .read_as = Slot::kPath, .need = kRequired};
+constexpr LogField kDataChange = {.name = "dataChange", .type = kBoolean, .read_as = Slot::kDataChange, .need = kRequired};
+constexpr LogField kStats = {.name = "stats", .type = kText, .read_as = Slot::kStats};
 constexpr LogField kTags = {.name = "tags", .type = kTextMap, .form = kScalar};
-constexpr LogField kVector = {.name = "deletionVector", .type = kStruct, .read_as = Field::kDeletionVector, .fields = kVectorFields};
-constexpr LogField kBaseRowId = {.name = "baseRowId", .type = kLong, .read_as = Field::kBaseRowId, .may_be_negative = false};
-constexpr LogField kRowCommitVersion = {.name = "defaultRowCommitVersion", .type = kLong, .read_as = Field::kRowCommitVersion, .may_be_negative = false};
+constexpr LogField kVector = {.name = "deletionVector", .type = kStruct, .read_as = Slot::kDeletionVector, .fields = kVectorFields};
+constexpr LogField kBaseRowId = {.name = "baseRowId", .type = kLong, .read_as = Slot::kBaseRowId, .may_be_negative = false};
+constexpr LogField kRowCommitVersion = {.name = "defaultRowCommitVersion", .type = kLong, .read_as = Slot::kRowCommitVersion, .may_be_negative = false};
 constexpr LogField kBackReference = {.name = "backReference", .type = kStruct, .fields = kBackReferenceFields};
 
 constexpr LogField kAddFields[] = {
     kPath,
-    {.name = "partitionValues", .type = kTextMap, .read_as = Field::kPartitionValues, .need = kRequired, .form = kScalar},
-    {.name = "size", .type = kLong, .read_as = Field::kSize, .need = kRequired, .may_be_negative = false},
+    {.name = "partitionValues", .type = kTextMap, .read_as = Slot::kPartitionValues, .need = kRequired, .form = kScalar},
+    {.name = "size", .type = kLong, .read_as = Slot::kSize, .need = kRequired, .may_be_negative = false},
     {.name = "modificationTime", .type = kLong, .need = kRequired},
     kDataChange,
     kStats,
@@ -58,9 +60,9 @@ constexpr LogField kRemoveFields[] = {
     kPath,
     {.name = "deletionTimestamp", .type = kLong},
     kDataChange,
-    {.name = "extendedFileMetadata", .type = kBoolean, .read_as = Field::kExtended},
-    {.name = "partitionValues", .type = kTextMap, .read_as = Field::kPartitionValues, .form = kScalar},
-    {.name = "size", .type = kLong, .read_as = Field::kSize, .may_be_negative = false},
+    {.name = "extendedFileMetadata", .type = kBoolean, .read_as = Slot::kExtended},
+    {.name = "partitionValues", .type = kTextMap, .read_as = Slot::kPartitionValues, .form = kScalar},
+    {.name = "size", .type = kLong, .read_as = Slot::kSize, .may_be_negative = false},
     kTags,
     kVector,
     kBaseRowId,
@@ -73,7 +75,7 @@ constexpr LogField kChangeDataFields[] = {
     kPath,
     {.name = "partitionValues", .type = kTextMap, .need = kExpected, .form = kScalar},
     {.name = "size", .type = kLong, .need = kExpected, .may_be_negative = false},
-    {.name = "dataChange", .type = kBoolean, .read_as = Field::kDataChange},
+    {.name = "dataChange", .type = kBoolean, .read_as = Slot::kDataChange},
     kTags,
     kStats,
 };
@@ -98,63 +100,63 @@ constexpr LogField kLastManifestFields[] = {
 
 constexpr LogField kCommitInfoFields[] = {
     {.name = "version", .type = kLong},
-    {.name = "inCommitTimestamp", .type = kLong, .read_as = Field::kInCommitTimestamp},
+    {.name = "inCommitTimestamp", .type = kLong, .read_as = Slot::kInCommitTimestamp},
     {.name = "timestamp", .type = kTimestamp},
     {.name = "userId", .type = kText, .form = kFreeForm},
     {.name = "userName", .type = kText, .form = kFreeForm},
-    {.name = "operation", .type = kText, .read_as = Field::kOperation, .form = kFreeForm},
-    {.name = "operationParameters", .type = kTextMap, .read_as = Field::kOperationParameters, .form = kFreeForm},
+    {.name = "operation", .type = kText, .read_as = Slot::kOperation, .form = kFreeForm},
+    {.name = "operationParameters", .type = kTextMap, .read_as = Slot::kOperationParameters, .form = kFreeForm},
     {.name = "job", .type = kStruct, .fields = kJobFields},
     {.name = "notebook", .type = kStruct, .fields = kNotebookFields},
     {.name = "clusterId", .type = kText, .form = kFreeForm},
     {.name = "readVersion", .type = kLong},
     {.name = "isolationLevel", .type = kText, .form = kFreeForm},
-    {.name = "isBlindAppend", .type = kBoolean, .read_as = Field::kIsBlindAppend},
+    {.name = "isBlindAppend", .type = kBoolean, .read_as = Slot::kIsBlindAppend},
     {.name = "operationMetrics", .type = kTextMap, .form = kFreeForm},
     {.name = "userMetadata", .type = kText, .form = kFreeForm},
     {.name = "tags", .type = kTextMap, .form = kFreeForm},
     {.name = "engineInfo", .type = kText, .form = kFreeForm},
-    {.name = "txnId", .type = kText, .read_as = Field::kTransactionId, .form = kFreeForm},
+    {.name = "txnId", .type = kText, .read_as = Slot::kTransactionId, .form = kFreeForm},
     {.name = "lastManifestCommit", .type = kStruct, .fields = kLastManifestFields},
 };
 
 constexpr LogField kProtocolFields[] = {
-    {.name = "minReaderVersion", .type = kInteger, .read_as = Field::kReaderVersion, .need = kRequired},
-    {.name = "minWriterVersion", .type = kInteger, .read_as = Field::kWriterVersion, .need = kRequired},
-    {.name = "readerFeatures", .type = kTextList, .read_as = Field::kReaderFeatures},
-    {.name = "writerFeatures", .type = kTextList, .read_as = Field::kWriterFeatures},
+    {.name = "minReaderVersion", .type = kInteger, .read_as = Slot::kReaderVersion, .need = kRequired},
+    {.name = "minWriterVersion", .type = kInteger, .read_as = Slot::kWriterVersion, .need = kRequired},
+    {.name = "readerFeatures", .type = kTextList, .read_as = Slot::kReaderFeatures},
+    {.name = "writerFeatures", .type = kTextList, .read_as = Slot::kWriterFeatures},
 };
 
 constexpr LogField kFormatFields[] = {
-    {.name = "provider", .type = kText, .read_as = Field::kProvider, .need = kRequired},
-    {.name = "options", .type = kTextMap, .read_as = Field::kFormatOptions, .need = kRequired},
+    {.name = "provider", .type = kText, .read_as = Slot::kProvider, .need = kRequired},
+    {.name = "options", .type = kTextMap, .read_as = Slot::kFormatOptions, .need = kRequired},
 };
 
 constexpr LogField kMetadataFields[] = {
-    {.name = "id", .type = kText, .read_as = Field::kId, .need = kRequired},
-    {.name = "name", .type = kText, .read_as = Field::kName},
-    {.name = "description", .type = kText, .read_as = Field::kDescription},
-    {.name = "format", .type = kStruct, .read_as = Field::kFormat, .need = kRequired, .fields = kFormatFields},
-    {.name = "schemaString", .type = kText, .read_as = Field::kSchemaString},
-    {.name = "partitionColumns", .type = kTextList, .read_as = Field::kPartitionColumns, .need = kRequired},
-    {.name = "configuration", .type = kTextMap, .read_as = Field::kConfiguration, .need = kRequired},
-    {.name = "createdTime", .type = kLong, .read_as = Field::kCreatedTime},
+    {.name = "id", .type = kText, .read_as = Slot::kId, .need = kRequired},
+    {.name = "name", .type = kText, .read_as = Slot::kName},
+    {.name = "description", .type = kText, .read_as = Slot::kDescription},
+    {.name = "format", .type = kStruct, .read_as = Slot::kFormat, .need = kRequired, .fields = kFormatFields},
+    {.name = "schemaString", .type = kText, .read_as = Slot::kSchemaString},
+    {.name = "partitionColumns", .type = kTextList, .read_as = Slot::kPartitionColumns, .need = kRequired},
+    {.name = "configuration", .type = kTextMap, .read_as = Slot::kConfiguration, .need = kRequired},
+    {.name = "createdTime", .type = kLong, .read_as = Slot::kCreatedTime},
 };
 
 constexpr LogField kTransactionFields[] = {
-    {.name = "appId", .type = kText, .read_as = Field::kApplication, .need = kRequired},
+    {.name = "appId", .type = kText, .read_as = Slot::kApplication, .need = kRequired},
     {.name = "version", .type = kLong, .need = kRequired},
     {.name = "lastUpdated", .type = kLong},
 };
 
 constexpr LogField kDomainFields[] = {
-    {.name = "domain", .type = kText, .read_as = Field::kDomain, .need = kRequired},
-    {.name = "configuration", .type = kText, .read_as = Field::kDomainConfiguration},
-    {.name = "removed", .type = kBoolean, .read_as = Field::kRemoved, .need = kExpected},
+    {.name = "domain", .type = kText, .read_as = Slot::kDomain, .need = kRequired},
+    {.name = "configuration", .type = kText, .read_as = Slot::kDomainConfiguration},
+    {.name = "removed", .type = kBoolean, .read_as = Slot::kRemoved, .need = kExpected},
 };
 
 constexpr LogField kSidecarFields[] = {
-    {.name = "path", .type = kText, .read_as = Field::kPath},
+    {.name = "path", .type = kText, .read_as = Slot::kPath},
     {.name = "sizeInBytes", .type = kLong},
     {.name = "modificationTime", .type = kLong},
     kTags,
@@ -204,9 +206,11 @@ constexpr bool Fits(std::span<const LogField> fields) {
 }
 static_assert(std::ranges::all_of(kActions, Fits, &LogAction::fields));
 
+}  // namespace log_schema
 }  // namespace
 
 const LogAction* FindAction(std::string_view name) {
+  using log_schema::kActions;
   const LogAction* found = std::ranges::find(kActions, name, &LogAction::name);
   return found != std::end(kActions) ? found : nullptr;
 }

@@ -11,7 +11,7 @@
 namespace deltapolicy {
 
 // The values that some rule reads.
-enum class Field : uint8_t {
+enum class Slot : uint8_t {
   kUnread,
   // File actions
   kPath,
@@ -89,7 +89,7 @@ enum class Need : uint8_t {
 struct LogField {
   std::string_view name;
   LogType type;
-  Field read_as = Field::kUnread;
+  Slot read_as = Slot::kUnread;
   Need need = Need::kOptional;
   TextForm form = TextForm::kString;
   bool may_be_negative = true;

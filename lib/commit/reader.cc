@@ -199,7 +199,7 @@ class CommitReader::Lines {
       case ActionKind::kManifestCheckpoint:
         return context_.actions.manifest_checkpoint.Saw(context_.line);
       case ActionKind::kSidecar:
-        context_.actions.sidecars.emplace_back(parsed->Text(Field::kPath));
+        context_.actions.sidecars.emplace_back(parsed->Text(Slot::kPath));
         [[fallthrough]];
       case ActionKind::kCheckpointMetadata:
         return context_.Refuse(Code::INVALID_ACTION, action.name, "belongs only in a checkpoint",

@@ -44,11 +44,11 @@ void TableActionReader::ReadCommitInfo(const ParsedAction& action, bool is_first
   if (context_.actions.info) return;
   CommitInfo& info = context_.actions.info.emplace();
   info.is_first_action = is_first_action;
-  info.operation = action.Text(Field::kOperation);
-  info.is_blind_append = action.Flag(Field::kIsBlindAppend);
-  info.in_commit_timestamp = action.Number(Field::kInCommitTimestamp);
-  info.has_transaction_id = !action.Text(Field::kTransactionId).empty();
-  for (const auto& [key, value] : action.Entries(Field::kOperationParameters)) {
+  info.operation = action.Text(Slot::kOperation);
+  info.is_blind_append = action.Flag(Slot::kIsBlindAppend);
+  info.in_commit_timestamp = action.Number(Slot::kInCommitTimestamp);
+  info.has_transaction_id = !action.Text(Slot::kTransactionId).empty();
+  for (const auto& [key, value] : action.Entries(Slot::kOperationParameters)) {
     if (key == "featureName") info.dropped_feature = value.value_or("");
     if (key == "mode" || key == "outputMode") info.mode = value.value_or("");
   }
@@ -59,32 +59,32 @@ void TableActionReader::ReadProtocol(const ParsedAction& action) {
   ProtocolAction& protocol = context_.actions.protocol.emplace();
   v1::Protocol& message = protocol.message;
   message.set_min_reader_version(
-      static_cast<int32_t>(action.Number(Field::kReaderVersion).value_or(0)));
+      static_cast<int32_t>(action.Number(Slot::kReaderVersion).value_or(0)));
   message.set_min_writer_version(
-      static_cast<int32_t>(action.Number(Field::kWriterVersion).value_or(0)));
-  protocol.has_reader_features = action.Has(Field::kReaderFeatures);
-  protocol.has_writer_features = action.Has(Field::kWriterFeatures);
-  CopyList(action.Entries(Field::kReaderFeatures), *message.mutable_reader_features());
-  CopyList(action.Entries(Field::kWriterFeatures), *message.mutable_writer_features());
+      static_cast<int32_t>(action.Number(Slot::kWriterVersion).value_or(0)));
+  protocol.has_reader_features = action.Has(Slot::kReaderFeatures);
+  protocol.has_writer_features = action.Has(Slot::kWriterFeatures);
+  CopyList(action.Entries(Slot::kReaderFeatures), *message.mutable_reader_features());
+  CopyList(action.Entries(Slot::kWriterFeatures), *message.mutable_writer_features());
 }
 
 void TableActionReader::ReadMetadata(const ParsedAction& action) {
   if (context_.actions.metadata) RefuseRepeat("metaData", "in the commit");
   v1::Metadata& metadata = context_.actions.metadata.emplace();
-  metadata.set_id(action.Text(Field::kId));
+  metadata.set_id(action.Text(Slot::kId));
   if (metadata.id().empty()) context_.ReportMissing("id");
-  metadata.set_name(action.Text(Field::kName));
-  metadata.set_description(action.Text(Field::kDescription));
-  metadata.set_schema_string(action.Text(Field::kSchemaString));
-  if (const auto time = action.Number(Field::kCreatedTime)) metadata.set_created_time(*time);
-  CopyList(action.Entries(Field::kPartitionColumns), *metadata.mutable_partition_columns());
+  metadata.set_name(action.Text(Slot::kName));
+  metadata.set_description(action.Text(Slot::kDescription));
+  metadata.set_schema_string(action.Text(Slot::kSchemaString));
+  if (const auto time = action.Number(Slot::kCreatedTime)) metadata.set_created_time(*time);
+  CopyList(action.Entries(Slot::kPartitionColumns), *metadata.mutable_partition_columns());
   context_.actions.null_properties =
-      CopyMap(action.Entries(Field::kConfiguration), *metadata.mutable_configuration());
-  if (!action.Has(Field::kFormat)) return;
+      CopyMap(action.Entries(Slot::kConfiguration), *metadata.mutable_configuration());
+  if (!action.Has(Slot::kFormat)) return;
   v1::Metadata::Format& format = *metadata.mutable_format();
-  format.set_provider(action.Text(Field::kProvider));
+  format.set_provider(action.Text(Slot::kProvider));
   for (const std::string& key :
-       CopyMap(action.Entries(Field::kFormatOptions), *format.mutable_options())) {
+       CopyMap(action.Entries(Slot::kFormatOptions), *format.mutable_options())) {
     context_.Warn(Code::NULL_PROPERTY_DROPPED, key,
                   absl::StrCat("has null for the format's option ", Quote(key),
                                ", which engines on the Rust kernel refuse"),
@@ -93,22 +93,22 @@ void TableActionReader::ReadMetadata(const ParsedAction& action) {
 }
 
 void TableActionReader::ReadTransaction(const ParsedAction& action) {
-  const std::string_view application = action.Text(Field::kApplication);
-  if (action.Has(Field::kApplication) && !applications_.emplace(application).second)
+  const std::string_view application = action.Text(Slot::kApplication);
+  if (action.Has(Slot::kApplication) && !applications_.emplace(application).second)
     RefuseRepeat(application, "for its appId");
 }
 
 void TableActionReader::ReadDomain(const ParsedAction& action) {
-  const std::string_view domain = action.Text(Field::kDomain);
-  const bool removed = action.Flag(Field::kRemoved).value_or(false);
-  if (!removed && !action.Has(Field::kDomainConfiguration)) context_.ReportMissing("configuration");
-  if (action.Has(Field::kDomain) && !domains_.emplace(domain).second)
+  const std::string_view domain = action.Text(Slot::kDomain);
+  const bool removed = action.Flag(Slot::kRemoved).value_or(false);
+  if (!removed && !action.Has(Slot::kDomainConfiguration)) context_.ReportMissing("configuration");
+  if (action.Has(Slot::kDomain) && !domains_.emplace(domain).second)
     RefuseRepeat(domain, "for its domain");
   CommitActions& actions = context_.actions;
   (removed ? actions.removed_domain : actions.live_domain).Saw(context_.line);
   if (domain != kClusteringDomain && domain != kRowTrackingDomain) return;
   (domain == kClusteringDomain ? actions.clustering : actions.row_tracking) =
-      SystemDomain{{context_.line}, removed, std::string(action.Text(Field::kDomainConfiguration))};
+      SystemDomain{{context_.line}, removed, std::string(action.Text(Slot::kDomainConfiguration))};
 }
 
 }  // namespace deltapolicy

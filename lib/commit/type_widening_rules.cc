@@ -13,9 +13,9 @@ namespace deltapolicy {
 namespace {
 
 // The field that holds a column's record, the way from there, and a type.
-using Entry = std::tuple<int, std::string, TypeKind, int, int>;
+using WidenedType = std::tuple<int, std::string, TypeKind, int, int>;
 
-Entry EntryOf(int field, std::string_view path, const DataType& type) {
+WidenedType WidenedTypeOf(int field, std::string_view path, const DataType& type) {
   return {field, std::string(path), type.kind, type.precision, type.scale};
 }
 
@@ -24,8 +24,8 @@ class Records {
  public:
   explicit Records(const Schema& schema) : schema_(schema) {
     for (const Schema::TypeChange& change : schema.type_changes()) {
-      sources_.insert(EntryOf(change.column, change.path, change.from));
-      targets_.insert(EntryOf(change.column, change.path, change.to));
+      sources_.insert(WidenedTypeOf(change.column, change.path, change.from));
+      targets_.insert(WidenedTypeOf(change.column, change.path, change.to));
     }
   }
 
@@ -35,13 +35,13 @@ class Records {
     for (; !owner->is_field; owner = &schema_.columns()[owner->parent])
       path = absl::StrCat(owner->name, path.empty() ? "" : ".", path);
     const int field = schema_.IndexOf(*owner);
-    return sources_.contains(EntryOf(field, path, from)) &&
-           targets_.contains(EntryOf(field, path, column.type));
+    return sources_.contains(WidenedTypeOf(field, path, from)) &&
+           targets_.contains(WidenedTypeOf(field, path, column.type));
   }
 
  private:
   const Schema& schema_;
-  absl::flat_hash_set<Entry> sources_, targets_;
+  absl::flat_hash_set<WidenedType> sources_, targets_;
 };
 
 bool Widens(const DataType& from, const DataType& to) {

@@ -23,14 +23,14 @@ namespace deltapolicy {
 namespace {
 
 // Keys that Spark SQL or a metastore shows among a table's properties, or treats as a clause.
-constexpr std::string_view kCatalogKeys[] = {keys::kClusteringColumns,
-                                             keys::kComment,
-                                             keys::kUnityCatalogTableId,
-                                             "is_managed_location",
-                                             "path",
-                                             "transient_lastDdlTime",
-                                             "Type",
-                                             "ucTableId"};
+constexpr std::string_view kKeysThatCatalogsAdd[] = {keys::kClusteringColumns,
+                                                     keys::kComment,
+                                                     keys::kUnityCatalogTableId,
+                                                     "is_managed_location",
+                                                     "path",
+                                                     "transient_lastDdlTime",
+                                                     "Type",
+                                                     "ucTableId"};
 
 // Delta's keys ignore letter case. Other keys are the user's, and do not.
 std::string Identity(std::string_view key) {
@@ -43,7 +43,7 @@ bool IsManagedElsewhere(std::string_view key) {
   if (property != nullptr && property->engine_assigned) return true;
   const KeyKind kind = ClassifyKey(key).kind;
   return kind == KeyKind::kEngineAssigned || kind == KeyKind::kConstraint || IsReservedKey(key) ||
-         std::ranges::count(kCatalogKeys, key) > 0 || key.starts_with("option.") ||
+         std::ranges::count(kKeysThatCatalogsAdd, key) > 0 || key.starts_with("option.") ||
          key.starts_with("spark.sql.") || NormalizeKey(key) == keys::kIgnoreProtocolDefaults;
 }
 

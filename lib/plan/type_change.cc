@@ -13,21 +13,23 @@
 namespace deltapolicy {
 namespace {
 
-using enum TypeKind;
-
-constexpr TypeKinds kContainers = {kStruct, kArray, kMap};
-constexpr TypeKinds kIntegers = {kByte, kShort, kInteger, kLong};
+constexpr TypeKinds kContainers = {TypeKind::kStruct, TypeKind::kArray, TypeKind::kMap};
+constexpr TypeKinds kIntegers = {TypeKind::kByte, TypeKind::kShort, TypeKind::kInteger,
+                                 TypeKind::kLong};
 
 // As Delta's schemas spell it.
 std::string StoredName(const DataType& type) {
   constexpr std::pair<TypeKind, std::string_view> kNames[] = {
-      {kByte, "byte"},   {kShort, "short"},         {kInteger, "integer"}, {kLong, "long"},
-      {kFloat, "float"}, {kTimestamp, "timestamp"}, {kString, "string"}};
+      {TypeKind::kByte, "byte"},       {TypeKind::kShort, "short"},
+      {TypeKind::kInteger, "integer"}, {TypeKind::kLong, "long"},
+      {TypeKind::kFloat, "float"},     {TypeKind::kTimestamp, "timestamp"},
+      {TypeKind::kString, "string"}};
   for (const auto& [kind, name] : kNames) {
     if (type.kind == kind) return std::string(name);
   }
-  return type.kind == kDecimal ? absl::StrCat("decimal(", type.precision, ",", type.scale, ")")
-                               : absl::AsciiStrToLower(type.name);
+  return type.kind == TypeKind::kDecimal
+             ? absl::StrCat("decimal(", type.precision, ",", type.scale, ")")
+             : absl::AsciiStrToLower(type.name);
 }
 
 int LengthOf(const DataType& type) {
@@ -39,28 +41,31 @@ int LengthOf(const DataType& type) {
 // What Spark's analyzer lets through to Delta: the casts that lose nothing.
 bool CanUpCast(const DataType& from, const DataType& to) {
   if (to.bounds_length()) {
-    if (!from.bounds_length()) return from.kind == kVoid;
+    if (!from.bounds_length()) return from.kind == TypeKind::kVoid;
     const auto fixed = [](const DataType& type) {
       return absl::ascii_tolower(type.name[0]) == 'c';
     };
     return fixed(to) ? fixed(from) && LengthOf(from) == LengthOf(to)
                      : LengthOf(from) <= LengthOf(to);
   }
-  if (from.kind == kVoid || (to.kind == kString && !kContainers.Has(from.kind))) return true;
+  if (from.kind == TypeKind::kVoid || (to.kind == TypeKind::kString && !kContainers.Has(from.kind)))
+    return true;
   if (IsWidening(from, to) || IsPreviewWidening(from, to)) return true;
-  const TypeKinds moments = {kTimestamp, kTimestampNtz};
-  return (kIntegers.Has(from.kind) && TypeKinds{kFloat, kDouble}.Has(to.kind)) ||
-         (moments.Has(to.kind) && (from.kind == kDate || moments.Has(from.kind))) ||
-         (from.kind == kTimestamp && to.kind == kLong) ||
-         (from.kind == kLong && to.kind == kTimestamp);
+  const TypeKinds moments = {TypeKind::kTimestamp, TypeKind::kTimestampNtz};
+  return (kIntegers.Has(from.kind) &&
+          TypeKinds{TypeKind::kFloat, TypeKind::kDouble}.Has(to.kind)) ||
+         (moments.Has(to.kind) && (from.kind == TypeKind::kDate || moments.Has(from.kind))) ||
+         (from.kind == TypeKind::kTimestamp && to.kind == TypeKind::kLong) ||
+         (from.kind == TypeKind::kLong && to.kind == TypeKind::kTimestamp);
 }
 
 // Empty when Delta takes the change, and otherwise the way out.
 std::string WhyDeltaRefuses(const Planner& planner, const TableState& table, const DataType& from,
                             const DataType& to) {
-  if (from.kind == kVoid) return "";
+  if (from.kind == TypeKind::kVoid) return "";
   if (!IsWidening(from, to)) return "Add a column of the new type, or replace the table.";
-  if (planner.In(quirks::kWidensOnlyToInteger) && !TypeKinds{kShort, kInteger}.Has(to.kind))
+  if (planner.In(quirks::kWidensOnlyToInteger) &&
+      !TypeKinds{TypeKind::kShort, TypeKind::kInteger}.Has(to.kind))
     return absl::StrCat("This widening needs ",
                         quirks::After(quirks::kWidensOnlyToInteger).Describe(), ".");
   return table.config.IsOn(keys::kTypeWidening)
@@ -92,8 +97,9 @@ bool ChangeType(Planner& planner, const TableState& table, const Column& column,
   const Schema& schema = *table.schema;
   Field& field = *fields[schema.IndexOf(column)];
   const std::string declared = field.MetadataText(kCharTypeKey);
-  const DataType from =
-      column.type.kind == kString && !declared.empty() ? ParseSqlType(declared) : column.type;
+  const DataType from = column.type.kind == TypeKind::kString && !declared.empty()
+                            ? ParseSqlType(declared)
+                            : column.type;
   const auto refuse = [&](Code code, std::string_view way_out) {
     ReportColumn(schema, column, Severity::kError, code,
                  absl::StrCat("cannot change from ", from.name, " to ", to.name), way_out,
@@ -107,7 +113,8 @@ bool ChangeType(Planner& planner, const TableState& table, const Column& column,
     return refuse(Code::NOT_SUPPORTED_CHANGE_COLUMN,
                   "Add a column of the new type, or replace the table.");
   const bool stored_alike = StoredName(column.type) == StoredName(to);
-  if (column.type.kind == kVoid && !stored_alike && planner.In(quirks::kVoidColumnsAreFixed))
+  if (column.type.kind == TypeKind::kVoid && !stored_alike &&
+      planner.In(quirks::kVoidColumnsAreFixed))
     return refuse(
         Code::DELTA_CANNOT_UPDATE_OTHER_FIELD,
         absl::StrCat("That needs ", quirks::After(quirks::kVoidColumnsAreFixed).Describe(), "."));
@@ -115,7 +122,7 @@ bool ChangeType(Planner& planner, const TableState& table, const Column& column,
     if (const std::string way_out = WhyDeltaRefuses(planner, table, column.type, to);
         !way_out.empty())
       return refuse(Code::DELTA_UNSUPPORTED_ALTER_TABLE_CHANGE_COL_OP, way_out);
-    if (column.type.kind != kVoid) RecordWidening(schema, column, to, fields);
+    if (column.type.kind != TypeKind::kVoid) RecordWidening(schema, column, to, fields);
   }
   field.type = StoredName(to);
   field.EraseMetadata(kCharTypeKey);

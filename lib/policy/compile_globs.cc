@@ -22,8 +22,9 @@ bool HasPasteMarks(std::string_view glob) {
   return std::ranges::any_of(kMarks, [&](auto mark) { return absl::StrContains(glob, mark); });
 }
 
-std::vector<std::string> Globs(const StringList& given, const std::string& path,
-                               std::string (*normalize)(std::string_view), YamlReport& report) {
+std::vector<std::string> CompileEach(const StringList& given, const std::string& path,
+                                     std::string (*normalize)(std::string_view),
+                                     YamlReport& report) {
   std::vector<std::string> globs;
   for (int at = 0; at < given.size(); ++at) {
     const std::string& glob = globs.emplace_back(normalize(given[at]));
@@ -46,12 +47,12 @@ std::vector<std::string> Globs(const StringList& given, const std::string& path,
 
 std::vector<std::string> CompileNameGlobs(const StringList& given, const std::string& path,
                                           YamlReport& report) {
-  return Globs(given, path, NormalizeName, report);
+  return CompileEach(given, path, NormalizeName, report);
 }
 
 std::vector<std::string> CompileLocationGlobs(const StringList& given, const std::string& path,
                                               YamlReport& report) {
-  std::vector<std::string> globs = Globs(given, path, WithoutEndSlashes, report);
+  std::vector<std::string> globs = CompileEach(given, path, WithoutEndSlashes, report);
   for (const std::string& glob : std::vector(globs)) {
     if (std::string normal = NormalizeLocationGlob(glob); normal != glob)
       globs.push_back(std::move(normal));

@@ -13,7 +13,7 @@
 namespace deltapolicy {
 namespace {
 
-constexpr size_t kMaxBytes = 1024;
+constexpr size_t kMaxNamePatternBytes = 1024;
 const LazyRE2 kPiece = {R"((\{\w+\}|[*?]|[^{}*?]+))"};
 
 // Words in braces, wildcards, and the text between them. Empty if a brace is out of place.
@@ -53,9 +53,10 @@ struct NamePattern::Form {
 absl::StatusOr<NamePattern> NamePattern::Compile(std::string_view location, std::string_view name) {
   const std::string glob = WithoutEndSlashes(location);
   const std::vector<std::string> pieces = PiecesOf(Trim(name));
-  if (glob.size() > kMaxBytes || PiecesOf(glob).empty())
+  if (glob.size() > kMaxNamePatternBytes || PiecesOf(glob).empty())
     return Fault(location, "is no location pattern, such as s3://lake/{schema}/{table}");
-  if (name.size() > kMaxBytes || pieces.empty() || name.find_first_of("*?") != std::string::npos)
+  if (name.size() > kMaxNamePatternBytes || pieces.empty() ||
+      name.find_first_of("*?") != std::string::npos)
     return Fault(name, "is no name, such as {schema}.{table}");
   if (glob.find_first_of("/*") != 0 && !absl::StrContains(glob, ":/"))
     return Fault(location, "must match a whole location, so it starts with a scheme, / or *");

@@ -23,6 +23,7 @@ inline constexpr Releases kBooleansAreLowered = Until(k3_3);
 // Spark 3.5 knows only ASCII blanks and letters, and wants a name after each dot.
 inline constexpr Releases kAsciiSqlLexer = Until(k3_3);
 inline constexpr Releases kNoIdentifierClause = Until(k4_0);
+inline constexpr Releases kLikeIgnoresProperties = Until(k3_2);
 inline constexpr Releases kRedirectsUnchecked = Until(k3_3);
 inline constexpr Releases kClusteringKeyCanBeSet = Until(k3_2);
 inline constexpr Releases kCollationKeyIsFree = Until(k3_3);

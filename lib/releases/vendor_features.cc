@@ -8,7 +8,7 @@ namespace {
 using enum Vendor;
 
 // From each source's text. None of these was run.
-constexpr VendorFeature kFeatures[] = {
+constexpr VendorFeature kVendorFeatures[] = {
     {.name = "collations",
      .description = "Lets string columns have collations.",
      .vendors = {kDatabricks, kKernel, kProtocol},
@@ -47,10 +47,10 @@ constexpr VendorFeature kFeatures[] = {
 
 }  // namespace
 
-std::span<const VendorFeature> VendorFeatures() { return kFeatures; }
+std::span<const VendorFeature> VendorFeatures() { return kVendorFeatures; }
 
 const VendorFeature* FindVendorFeature(std::string_view name) {
-  for (const VendorFeature& feature : kFeatures) {
+  for (const VendorFeature& feature : kVendorFeatures) {
     if (absl::EqualsIgnoreCase(name, feature.name)) return &feature;
   }
   return nullptr;

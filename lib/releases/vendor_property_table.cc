@@ -20,7 +20,7 @@ constexpr std::string_view kDeltaRsConfig =
 constexpr std::string_view kObserved = "Undocumented; seen in published table definitions.";
 constexpr std::string_view kIsolationLevels = "Serializable,WriteSerializable,SnapshotIsolation";
 
-constexpr PropertyInfo kProperties[] = {
+constexpr PropertyInfo kVendorProperties[] = {
     {.key = "delta.autoOptimize.autoCompact",
      .type = kEnum,
      .description = "Compacts small files after a write.",
@@ -130,10 +130,10 @@ constexpr PropertyInfo kProperties[] = {
      .stamped = true,
      .source = kObserved},
 };
-static_assert(std::ranges::is_sorted(kProperties, {}, &PropertyInfo::key));
+static_assert(std::ranges::is_sorted(kVendorProperties, {}, &PropertyInfo::key));
 
 }  // namespace
 
-std::span<const PropertyInfo> VendorProperties() { return kProperties; }
+std::span<const PropertyInfo> VendorProperties() { return kVendorProperties; }
 
 }  // namespace deltapolicy

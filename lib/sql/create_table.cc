@@ -34,7 +34,7 @@ std::string FormatOf(const Cursor& in) {
   int depth = 0;
   for (Token last, token = ahead.Next(); token.kind != Token::kEnd;
        last = std::exchange(token, ahead.Next())) {
-    depth += static_cast<int>(token.Is("(")) - static_cast<int>(token.Is(")"));
+    depth += token.DepthChange();
     if (depth > 0) continue;
     if (token.Is("USING")) {
       std::string provider = ahead.Next().Value();
@@ -111,7 +111,7 @@ void ParsePartitioning(Cursor& in, Field& root, v1::TableDefinition& definition)
 }
 
 // Spark hands each option to Delta twice: as it is, and under "option.".
-void ParseOptions(Cursor& in, StringMap& options, Statement& out) {
+void ParseTableOptions(Cursor& in, StringMap& options, Statement& out) {
   StringMap given;
   ParseProperties(in, given);
   for (const auto& [key, value] : given) {
@@ -133,7 +133,7 @@ void ParseClauses(Cursor& in, Field& root, v1::TableDefinition& definition, Stat
     if (in.Take("TBLPROPERTIES")) {
       ParseProperties(in, *definition.mutable_properties());
     } else if (in.Take("OPTIONS")) {
-      ParseOptions(in, others, out);
+      ParseTableOptions(in, others, out);
     } else if (in.Take("PARTITIONED BY")) {
       ParsePartitioning(in, root, definition);
     } else if (in.Take("CLUSTER BY")) {

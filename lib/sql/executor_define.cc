@@ -8,17 +8,13 @@
 #include "deltapolicy/v1/policy_service.pb.h"
 #include "lib/policy/catalog_changes.h"
 #include "lib/releases/keys.h"
+#include "lib/releases/quirks.h"
 #include "lib/sql/copies.h"
 #include "lib/sql/executor.h"
 #include "lib/sql/unknown_tables.h"
 #include "lib/text/text.h"
 
 namespace deltapolicy::sql {
-namespace {
-
-constexpr Releases kLikeIgnoresProperties = Until(Release::k3_2);
-
-}  // namespace
 
 void Executor::Link(CatalogEntry& entry, const CatalogEntry& source, Findings& findings) {
   const std::optional<TableState> table = StateOf(*source.stored, findings);
@@ -58,8 +54,8 @@ bool Executor::CopySource(Statement& statement, Findings& findings) {
       source.exists() ? StateOf(*source.stored, findings) : std::nullopt;
   if (!table) return false;
   v1::TableDefinition& definition = *statement.changes.front().mutable_create();
-  if (statement.origin == Statement::kLike && kLikeIgnoresProperties.Has(dialect_.release) &&
-      !definition.properties().empty()) {
+  if (statement.origin == Statement::kLike &&
+      quirks::kLikeIgnoresProperties.Has(dialect_.release) && !definition.properties().empty()) {
     findings.Warn(Code::RESULT_DIFFERS_FROM_REQUEST, "properties",
                   "In this release, LIKE ignores the statement's own properties.",
                   "Set them with ALTER TABLE.");

@@ -16,7 +16,7 @@
 namespace deltapolicy::sql {
 namespace {
 
-using Take = absl::FunctionRef<absl::Status(Cell)>;
+using TakeCell = absl::FunctionRef<absl::Status(Cell)>;
 
 // \p{Z} has the no-break spaces that pasting leaves.
 constexpr LazyRE2 kHeader = {
@@ -51,7 +51,7 @@ Cell::Language LanguageOf(std::string_view name, Cell::Language otherwise) {
 
 class Cutter {
  public:
-  Cutter(Cell::Language own, bool go_lines, Take take)
+  Cutter(Cell::Language own, bool go_lines, TakeCell take)
       : own_(own), go_lines_(go_lines), take_(take) {}
 
   absl::Status Cut(std::string_view text, int line) {
@@ -92,7 +92,7 @@ class Cutter {
 
   Cell::Language own_;
   bool go_lines_;
-  Take take_;
+  TakeCell take_;
   Cell cell_;
   bool has_code_ = false;
   // Whether each line of the cell starts with MAGIC.
@@ -116,7 +116,7 @@ std::string SourceOf(simdjson::dom::element cell) {
   return source;
 }
 
-absl::Status CutJupyter(std::string_view text, bool go_lines, Take take) {
+absl::Status CutJupyter(std::string_view text, bool go_lines, TakeCell take) {
   static constexpr LazyRE2 kSource = {R"("source"\s*:\s*(?:\[\s*)?)"};
   simdjson::dom::parser parser;
   simdjson::dom::element notebook;
@@ -146,7 +146,7 @@ absl::Status CutJupyter(std::string_view text, bool go_lines, Take take) {
 
 }  // namespace
 
-absl::Status ForEachCell(const v1::SqlFile& file, bool go_lines, Take take) {
+absl::Status ForEachCell(const v1::SqlFile& file, bool go_lines, TakeCell take) {
   const std::string_view text = absl::StripPrefix(file.text(), "\xEF\xBB\xBF");
   if (file.kind() == v1::FILE_KIND_JUPYTER) return CutJupyter(text, go_lines, take);
   Cell::Language own = file.kind() == v1::FILE_KIND_PYTHON ? Cell::kPython : Cell::kSql;

@@ -244,43 +244,38 @@ void AskForCollations(Statement& statement) {
 
 // The statement that EXECUTE IMMEDIATE runs, if that is a constant and sets no variable.
 std::optional<std::string> ImmediateText(Cursor in) {
-  SkipControl(in);
   if (!in.Take("EXECUTE IMMEDIATE")) return std::nullopt;
   std::string text = in.Constant();
   return in.AtEnd() && !in.fault() ? std::optional(std::move(text)) : std::nullopt;
+}
+
+void CheckForMissingSemicolon(Cursor in, Statement& statement) {
+  if (statement.fault) {
+    Cursor rest = in;
+    rest.Advance();
+    SkipRest(rest);
+    statement.runs_on = rest.fault().has_value();
+  }
+  CheckNoWriteFollows(in);
+  statement.runs_on |= in.fault().has_value();
+  if (!statement.fault) statement.fault = in.fault();
 }
 
 }  // namespace
 
 Statement ParseStatement(std::string_view text, const Syntax& syntax, int first_line) {
   Cursor in(text, syntax, first_line);
+  Cursor start = in;
+  SkipControl(start);
+  const std::optional<std::string> inner = ImmediateText(start);
+  if (inner) in = Cursor(*inner, syntax, first_line);
   Statement statement;
-  if (std::optional<std::string> inner = ImmediateText(in)) {
-    Cursor within(*inner, syntax, first_line);
-    Parse(within, text.size() > kMaxStatementBytes, statement);
-    if (!within.AtEnd()) within.Unexpected("the end of the statement");
-    statement.fault = within.fault();
-    return statement;
-  }
   Parse(in, text.size() > kMaxStatementBytes, statement);
   if (!in.AtEnd()) in.Unexpected("the end of the statement");
   statement.fault = in.fault();
-  if (statement.fault) {
-    Cursor again(text, syntax, first_line);
-    SkipControl(again);
-    again.Advance();
-    SkipRest(again);
-    statement.runs_on = again.fault().has_value();
-  }
-  Cursor whole(text, syntax, first_line);
-  SkipControl(whole);
-  CheckNoWriteFollows(whole);
-  if (whole.fault()) {
-    statement.runs_on = true;
-    if (!statement.fault) statement.fault = whole.fault();
-  }
+  if (!inner) CheckForMissingSemicolon(start, statement);
   if (in.names_collation()) AskForCollations(statement);
-  statement.lines = std::move(in.lines());
+  if (!inner) statement.lines = std::move(in.lines());
   return statement;
 }
 

@@ -6,10 +6,6 @@
 namespace deltapolicy::sql {
 namespace {
 
-int DepthChange(const Token& token) {
-  return static_cast<int>(token.Is("(")) - static_cast<int>(token.Is(")"));
-}
-
 bool EndsSelectList(const Token& token) {
   return token.kind == Token::kEnd ||
          token.IsOneOf({")", "FROM", "WHERE", "UNION", "EXCEPT", "INTERSECT", "MINUS", "LIMIT",
@@ -23,7 +19,7 @@ std::string NameOfItem(Lexer& query, Token& token) {
   for (int depth = 0, count = 0;
        token.kind != Token::kEnd && (depth > 0 || !(token.Is(",") || EndsSelectList(token)));
        ++count) {
-    depth += DepthChange(token);
+    depth += token.DepthChange();
     is_path &= count % 2 == 0 ? token.IsName() : token.Is(".");
     before = std::exchange(last, std::exchange(token, query.Next()));
   }
@@ -42,7 +38,7 @@ std::vector<std::string> ColumnsOfQuery(Lexer query) {
   if (token.Is("WITH")) {
     for (int depth = 0; token.kind != Token::kEnd && (depth != 0 || !token.Is("SELECT"));
          token = query.Next())
-      depth += DepthChange(token);
+      depth += token.DepthChange();
   }
   if (!token.Is("SELECT")) return {};
   std::vector<std::string> names;

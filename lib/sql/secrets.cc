@@ -10,7 +10,7 @@ namespace deltapolicy::sql {
 namespace {
 
 // A key, and a value that the end of the line may cut off. Between quoted ones, = is optional.
-const LazyRE2 kAssignment = {
+const LazyRE2 kKeyAndValue = {
     R"re(([\w.:-]+)(?:['"`]?\s*=\s*|['"`]\s+)(?:'((?:[^'\\]|\\.)*)'?|"((?:[^"\\]|\\.)*)"?|([^\s,;()]+)))re"};
 
 }  // namespace
@@ -18,7 +18,7 @@ const LazyRE2 kAssignment = {
 std::string WithoutSecrets(std::string_view line) {
   std::string shown;
   std::array<std::string_view, 5> groups;
-  while (kAssignment->Match(line, 0, line.size(), RE2::UNANCHORED, groups.data(), groups.size())) {
+  while (kKeyAndValue->Match(line, 0, line.size(), RE2::UNANCHORED, groups.data(), groups.size())) {
     const std::string_view value = groups[2].data() != nullptr   ? groups[2]
                                    : groups[3].data() != nullptr ? groups[3]
                                                                  : groups[4];

@@ -100,7 +100,7 @@ void ParseWrite(Cursor& in, Statement& out) {
     }
     // There, mergeSchema is about the source's files.
     if (depth == 0) in_format_options = last.Is("FORMAT_OPTIONS");
-    depth += static_cast<int>(token.Is("(")) - static_cast<int>(token.Is(")"));
+    depth += token.DepthChange();
     if (depth == 0) scan.Take(last, token, ahead);
   }
   SkipRest(in);

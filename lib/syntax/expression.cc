@@ -33,7 +33,7 @@ bool StartsOperand(const Token& token) {
          (token.kind != Token::kSymbol || token.IsOneOf({"(", "-", "+", "~", "!"}));
 }
 
-int DepthChange(const Token& token) {
+int BracketDepthChange(const Token& token) {
   return static_cast<int>(token.IsOneOf({"(", "["})) - static_cast<int>(token.IsOneOf({")", "]"}));
 }
 
@@ -343,7 +343,7 @@ std::optional<std::string_view> WhatIsLeftOpen(std::string_view text) {
   int depth = 0;
   for (Token token = lexer.Next(); token.kind != Token::kEnd && depth >= 0; token = lexer.Next()) {
     if (token.kind == Token::kUnclosed) return "a quote or a comment is never closed";
-    depth += DepthChange(token);
+    depth += BracketDepthChange(token);
   }
   return depth == 0 ? std::nullopt : std::optional("its brackets do not match");
 }

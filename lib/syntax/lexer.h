@@ -21,6 +21,8 @@ struct Token {
   bool Is(std::string_view word) const;
   bool IsOneOf(std::initializer_list<std::string_view> words) const;
   bool IsName() const { return kind == kWord || kind == kQuotedName; }
+  // 1 for an opening parenthesis, -1 for a closing one, and otherwise 0.
+  int DepthChange() const { return static_cast<int>(Is("(")) - static_cast<int>(Is(")")); }
   // Without quotes and escapes.
   std::string Value() const;
 };

@@ -13,8 +13,6 @@
 namespace deltapolicy::cli {
 namespace {
 
-std::string YesOrNo(bool yes) { return yes ? "yes" : "no"; }
-
 void PrintFeatureList(const v1::ListFeaturesResponse& response) {
   Rows rows = {{"FEATURE", "KIND", "READER", "WRITER", "LEGACY", "REMOVABLE", "REQUIRES"}};
   for (const v1::Feature& feature : response.features()) {

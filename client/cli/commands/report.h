@@ -37,6 +37,8 @@ ExitCode Report(const Arguments& arguments, const absl::StatusOr<Response>& resu
   return OutcomeOf(result) == Outcome::kAllowed ? ExitCode::kAllowed : ExitCode::kDenied;
 }
 
+inline std::string YesOrNo(bool yes) { return yes ? "yes" : "no"; }
+
 // Such as "error: CODE (subject)".
 std::string Headline(const v1::Finding& finding);
 void PrintFinding(const v1::Finding& finding, std::string_view indent);

@@ -111,7 +111,7 @@ absl::Status PrintList(ScanRows& rows) {
 }
 
 // Standard output holds the statements alone, ready for a SQL shell.
-absl::Status PrintSql(ScanRows& rows) {
+absl::Status PrintRepairs(ScanRows& rows) {
   return rows.ForEach([](const v1::ScannedTable& row) {
     for (const v1::Remedy& remedy : row.remedies()) {
       for (const v1::Finding& note : remedy.findings())
@@ -128,7 +128,7 @@ absl::Status PrintSql(ScanRows& rows) {
 absl::Status PrintRows(const Arguments& arguments, ScanRows& rows,
                        const std::vector<std::string>& engines) {
   if (arguments.list_only) return PrintList(rows);
-  if (arguments.sql) return PrintSql(rows);
+  if (arguments.sql) return PrintRepairs(rows);
   if (arguments.json) return PrintScanJson(rows);
   return arguments.csv ? PrintScanCsv(rows, engines) : PrintScanSummary(rows, engines);
 }

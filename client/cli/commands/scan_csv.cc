@@ -22,8 +22,6 @@ void PrintRecord(const std::vector<std::string>& cells) {
   PrintEscaped(absl::StrJoin(cells, ",", AppendCell) + "\n");
 }
 
-std::string YesOrNo(bool yes) { return yes ? "yes" : "no"; }
-
 std::string DepthWords(v1::ScanDepth depth) {
   if (depth == v1::SCAN_DEPTH_QUICK) return "log not verified";
   return depth == v1::SCAN_DEPTH_FILES ? "log and files" : depth == v1::SCAN_DEPTH_LOG ? "log" : "";

@@ -158,7 +158,7 @@ bool AreSettings(const std::vector<Line>& lines) {
 }
 
 // What only a heading or --format could settle.
-absl::Status CheckGuess(const std::vector<Row>& rows, char delimiter) {
+absl::Status CheckGuessedRows(const std::vector<Row>& rows, char delimiter) {
   const bool has_delta_key = std::ranges::any_of(
       rows, [](const Row& row) { return absl::StrContains(row.cells[0], "delta."); });
   for (const Row& row : rows) {
@@ -206,7 +206,7 @@ absl::Status ReadDelimited(std::string_view text, char delimiter, PropertyFormat
                                                       heading->line, "; remove the line"));
   }
   if (format == PropertyFormat::kAuto && heading == rows->end()) {
-    if (absl::Status status = CheckGuess(*rows, delimiter); !status.ok()) return status;
+    if (absl::Status status = CheckGuessedRows(*rows, delimiter); !status.ok()) return status;
   }
   Columns columns;
   for (const Row& row : *rows) {
