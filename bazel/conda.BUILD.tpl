@@ -30,6 +30,7 @@ cc_library(name = "re2", linkopts = ["-lre2"], deps = [":absl"])
 cc_library(name = "uriparser", linkopts = ["-luriparser"])
 cc_library(name = "utf8proc", linkopts = ["-lutf8proc"])
 cc_library(name = "yaml-cpp", linkopts = ["-lyaml-cpp"])
+cc_library(name = "zlib", linkopts = ["-lz"])
 
 # Linked whole, so that reflection can describe error details to grpcurl.
 cc_proto(name = "google_rpc", srcs = glob(["google/rpc/*.proto"]), alwayslink = True)

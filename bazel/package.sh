@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Packs the three programs and the libraries that they need into dist/: ./bazelw run //bazel:package
+# Packs the programs and the libraries that they need into dist/: ./bazelw run //bazel:package
 set -euo pipefail
 version="$(server/delta-policy-server --version | cut -d' ' -f2)"
 name="delta-policy-$version-linux-x86_64"
@@ -7,7 +7,7 @@ stage="$(mktemp -d)"
 trap 'rm -rf "$stage"' EXIT
 toolchain="$(realpath "$CONDA_PREFIX")"
 
-install -D -t "$stage/$name/bin" server/delta-policy-server client/delta-policy \
+install -D -t "$stage/$name/bin" server/delta-policy-server client/delta-policy{,-io} \
   client/unity/delta-policy-unity
 install -m 644 -t "$stage/$name" LICENSE README.md
 # Everything but glibc comes from the toolchain.

@@ -54,7 +54,7 @@ class Client {
 
   // In process, a client that gets the exceptions for this caller, and for this day instead of the
   // clock's. A server decides both by itself.
-  Client CalledBy(Caller caller) const;
+  Client CalledBy(const Caller& caller) const;
 
   // What kind of key each is, and how Spark spells it.
   absl::StatusOr<v1::ClassifyKeysResponse> ClassifyKeys(
@@ -112,7 +112,9 @@ class Client {
   absl::StatusOr<v1::BatchResponse> Batch(const v1::BatchRequest& request) const;
 
  private:
-  struct Backend;
+  class Backend;
+  class Local;
+  class Remote;
   explicit Client(std::shared_ptr<const Backend> backend);
 
   std::shared_ptr<const Backend> backend_;

@@ -11,8 +11,8 @@
 #include "client/client.h"
 #include "client/input/encoding.h"
 #include "client/input/files.h"
+#include "client/policy_file.h"
 #include "lib/evaluator.h"
-#include "lib/policy/policy.h"
 #include "lib/status_macros.h"
 
 namespace deltapolicy {
@@ -47,7 +47,7 @@ absl::StatusOr<std::string> ReadToken(const std::string& path) {
                 absl::InvalidArgumentError("expected one token, in ASCII and without spaces"));
 }
 
-absl::StatusOr<Client> Remote(const Connection& connection) {
+absl::StatusOr<Client> ConnectToServer(const Connection& connection) {
   ClientOptions options;
   options.target = connection.server;
   options.deadline = connection.timeout.value_or(options.deadline);
@@ -61,17 +61,11 @@ absl::StatusOr<Client> Remote(const Connection& connection) {
   return Client::Connect(options);
 }
 
-absl::StatusOr<Client> Local(const std::string& policy_file) {
-  if (policy_file.empty()) return Client::InProcess();
-  ASSIGN_OR_RETURN(const std::string text, ReadFile(policy_file));
-  ASSIGN_OR_RETURN(auto policy, Policy::Parse(text, DisplayName(policy_file)));
-  return Client::InProcess(Evaluator(std::move(policy)));
-}
-
 }  // namespace
 
 absl::StatusOr<Client> Connect(const Connection& connection) {
-  return connection.server.empty() ? Local(connection.policy_file) : Remote(connection);
+  return connection.server.empty() ? ApplyPolicyFile(connection.policy_file)
+                                   : ConnectToServer(connection);
 }
 
 }  // namespace deltapolicy

@@ -13,24 +13,35 @@
 #include "absl/time/time.h"
 #include "lib/evaluator.h"
 #include "lib/findings/refusal.h"
+#include "server/options.h"
 #include "server/record_rpc.h"
 #include "server/runtime/admission.h"
-#include "server/runtime/current.h"
 #include "server/runtime/daemon_state.h"
 #include "server/runtime/recorder.h"
+#include "server/runtime/silence_watch.h"
+#include "server/runtime/threads/current.h"
+#include "server/runtime/threads/workers.h"
 
 namespace deltapolicy {
 
 // What calls share. It must outlive them.
 struct ServiceState {
-  ServiceState(DaemonState& daemon, int max_calls, int64_t max_bytes)
-      : daemon(daemon), admission(max_calls, max_bytes) {}
+  ServiceState(DaemonState& daemon, const ServerOptions& options);
 
   DaemonState& daemon;
   Admission admission;
-  absl::Duration stream_timeout = absl::Minutes(15);
+  const int64_t max_request_bytes;
+  const absl::Duration stream_timeout;
   Current<Evaluator> evaluator;
+  SilenceWatch silence;
+  // For the long work of gRPC, whose own threads are few.
+  Workers background;
 };
+
+inline constexpr int kMaxLongCallsAtWork = 64;
+
+// Whether a call may take over a few milliseconds.
+Admission::Kind KindOf(Rpc rpc, int64_t request_bytes);
 
 // One call, whatever carries it: its caller, its share of the server, and its record. A failed
 // status without a refusal is about the call, and not about its request. Not thread-safe.
@@ -40,10 +51,12 @@ class Call {
 
   // Checks the token, and takes a place. It comes first. `peer` gives the address and the
   // certificate's name, which are asked for only when they are needed.
-  absl::Status Admit(absl::FunctionRef<std::string_view(std::string_view)> header,
+  absl::Status Admit(Admission::Kind kind,
+                     absl::FunctionRef<std::string_view(std::string_view)> header,
                      absl::FunctionRef<Peer()> peer);
   // Makes its share of the memory this much, unless the server is busy or could never spare it.
   absl::Status Reserve(int64_t bytes);
+  int64_t reserved() const { return place_->bytes(); }
   // The share of an admitted call that has its answer, and waits for that to be read.
   void Hold(int64_t bytes) { place_->Hold(bytes); }
 
@@ -61,7 +74,7 @@ class Call {
     return status;
   }
 
-  // Counts the call. It comes last.
+  // Counts the call, and frees its place. It comes last.
   void End(absl::StatusCode code);
 
   const Evaluator& evaluator() const { return *evaluator_; }

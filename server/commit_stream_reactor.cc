@@ -1,7 +1,5 @@
 #include "server/commit_stream_reactor.h"
 
-#include <grpcpp/alarm.h>
-
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,11 +7,11 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
 #include "lib/commit_stream.h"
 #include "lib/findings/report.h"
 #include "server/grpc_call.h"
+#include "server/runtime/grpc_listener.h"
 
 namespace deltapolicy {
 namespace {
@@ -25,66 +23,66 @@ absl::Status RefuseStream(std::string_view field, std::string message) {
   return Refuse(std::move(findings));
 }
 
-// Cancels a call that outlasts its time, so that a caller who goes quiet cannot keep its memory.
-class Watchdog {
- public:
-  Watchdog(grpc::CallbackServerContext& context, absl::Duration timeout) {
-    watched_->context = &context;
-    alarm_.Set(absl::ToChronoTime(absl::Now() + timeout), [watched = watched_](bool expired) {
-      const absl::MutexLock lock(watched->mutex);
-      if (expired && watched->context != nullptr) watched->context->TryCancel();
-    });
-  }
-  ~Watchdog() {
-    const absl::MutexLock lock(watched_->mutex);
-    watched_->context = nullptr;
-  }
-
- private:
-  struct Watched {
-    absl::Mutex mutex;
-    grpc::CallbackServerContext* context = nullptr;
-  };
-  std::shared_ptr<Watched> watched_ = std::make_shared<Watched>();
-  grpc::Alarm alarm_;
-};
-
 class CommitStreamReactor final : public grpc::ServerReadReactor<grpc::ByteBuffer> {
  public:
   CommitStreamReactor(ServiceState& state, grpc::CallbackServerContext& context,
                       grpc::ByteBuffer& out)
-      : call_(state, Rpc::kValidateCommitStream),
+      : state_(state),
+        call_(state, Rpc::kValidateCommitStream),
         context_(context),
         out_(out),
-        watchdog_(context, state.stream_timeout) {
-    if (const absl::Status status = Admit(call_, context); status.ok()) {
-      StartRead(&in_);
-    } else {
-      Finish(End(call_, status, context));
-    }
+        deadline_(absl::Now() + state.stream_timeout) {
+    absl::Status status = Admit(call_, Admission::Kind::kWaiting, context);
+    if (status.ok()) status = call_.Reserve(Admission::MemoryFor(0));
+    status.ok() ? AwaitMessage() : Respond(status);
   }
 
  private:
+  void AwaitMessage() {
+    wait_.emplace(state_.silence, [this](const absl::Status& reason) {
+      gave_up_ = true;
+      Finish(End(call_, reason, context_));
+    });
+    StartRead(&in_);
+  }
+
+  void Respond(const absl::Status& status) {
+    wait_.emplace(state_.silence, [this](const absl::Status&) { context_.TryCancel(); });
+    Finish(End(call_, status, context_));
+  }
+
   void OnReadDone(bool has_message) override {
-    absl::Status status = has_message ? TakeMessage() : CheckWhole();
-    if (has_message && status.ok() && !stream_->refused()) return StartRead(&in_);
+    wait_.reset();
+    if (gave_up_) return;
+    // A caller who never spoke takes no thread.
+    if (!has_message && !stream_) return Conclude(CheckWhole());
+    const auto size = static_cast<int64_t>(in_.Length());
+    // It counts while it waits for a thread.
+    absl::Status status =
+        call_.Reserve(kStreamWindowBytes +
+                      (stream_ ? held_ + stream_->MemoryToAdd(size) : Admission::MemoryFor(size)));
+    if (absl::Now() > deadline_)
+      status = absl::CancelledError("The stream has outlasted --stream-timeout.");
+    state_.background.Run([this, has_message, status]() mutable {
+      if (status.ok()) status = has_message ? TakeMessage() : CheckWhole();
+      has_message&& status.ok() && !stream_->refused() ? AwaitMessage() : Conclude(status);
+    });
+  }
+
+  void Conclude(absl::Status status) {
     v1::ValidateCommitStreamResponse response;
     if (status.ok()) status = stream_->Finish(*response.mutable_result());
     stream_.reset();
     if (status.ok()) out_ = Serialize(response);
     call_.Hold(held_ + static_cast<int64_t>(out_.Length()));
     // A verdict counts alike whichever way its commit came.
-    status = call_.Record(Rpc::kValidateCommit, std::move(status), header_, response.result());
-    Finish(End(call_, status, context_));
+    Respond(call_.Record(Rpc::kValidateCommit, std::move(status), header_, response.result()));
   }
 
   void OnDone() override { delete this; }
 
   absl::Status TakeMessage() {
     const auto size = static_cast<int64_t>(in_.Length());
-    const int64_t needed =
-        stream_ ? held_ + stream_->MemoryToAdd(size) : Admission::MemoryFor(size);
-    if (absl::Status status = call_.Reserve(needed); !status.ok()) return status;
     v1::ValidateCommitStreamRequest message;
     if (absl::Status status = Parse(in_, message); !status.ok()) return status;
     in_.Clear();
@@ -101,7 +99,7 @@ class CommitStreamReactor final : public grpc::ServerReadReactor<grpc::ByteBuffe
     stream_->Add(message.piece());
     bytes_received_ += std::ssize(message.piece());
     if (message.has_total_bytes()) total_bytes_ = message.total_bytes();
-    call_.Hold(held_ + stream_->MemoryToAdd(0));
+    call_.Hold(kStreamWindowBytes + held_ + stream_->MemoryToAdd(0));
     return absl::OkStatus();
   }
 
@@ -114,10 +112,14 @@ class CommitStreamReactor final : public grpc::ServerReadReactor<grpc::ByteBuffe
                                                   : "without total_bytes."));
   }
 
+  ServiceState& state_;
   Call call_;
   grpc::CallbackServerContext& context_;
   grpc::ByteBuffer& out_;
-  Watchdog watchdog_;
+  absl::Time deadline_;
+  std::optional<SilenceWatch::Wait> wait_;
+  // Set while `wait_` lasts, and read once it has ended.
+  bool gave_up_ = false;
   grpc::ByteBuffer in_;
   v1::ValidateCommitRequest header_;
   std::optional<CommitStream> stream_;

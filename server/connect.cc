@@ -21,6 +21,7 @@
 #include "lib/text/json_string.h"
 #include "lib/text/text.h"
 #include "server/json_nulls.h"
+#include "server/runtime/http/gzip.h"
 #include "server/status_details.h"
 #include "server/unary.h"
 
@@ -32,7 +33,8 @@ using google::protobuf::Message;
 constexpr std::string_view kPathPrefix = "/deltapolicy.v1.PolicyService/";
 constexpr std::string_view kJson = "application/json";
 constexpr std::string_view kProto = "application/proto";
-constexpr size_t kMaxQuickBytes = 8192;
+// Such a request takes less time than handing it to another thread is worth.
+constexpr int64_t kMaxInlineBytes = 8192;
 
 std::optional<Rpc> RpcOf(const http::Request& request) {
   std::string_view name = request.path();
@@ -91,6 +93,7 @@ http::Response Failure(int http_status, const absl::Status& status) {
       absl::StrCat(R"({"code":")", code, R"(","message":)", JsonString(described.message()),
                    R"(,"details":[)", absl::StrJoin(described.details(), ",", AppendDetail), "]}")};
   if (http_status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer");
+  if (http_status == 501) response.headers.emplace_back("Accept-Encoding", "gzip");
   if (http_status == 405) response.headers.emplace_back("Allow", "POST");
   if (http_status == 415)
     response.headers.emplace_back("Accept-Post", absl::StrCat(kJson, ", ", kProto));
@@ -103,14 +106,32 @@ absl::Status RefuseRequest(std::string_view subject, std::string message, std::s
   return Refuse(std::move(findings));
 }
 
+bool IsCompressed(const http::Request& request) {
+  return absl::EqualsIgnoreCase(http::ValueOf(request.headers, "Content-Encoding"), "gzip");
+}
+
+int64_t SizeOfMessage(const http::Request& request) {
+  return IsCompressed(request) ? http::InflatedSize(request.body) : std::ssize(request.body);
+}
+
 class HttpExchange final : public Exchange {
  public:
   HttpExchange(const http::Request& request, bool is_json) : request_(request), is_json_(is_json) {}
 
-  absl::Status ReadHeaders() {
+  absl::Status ReadHeaders(int64_t max_request_bytes) {
     const std::string_view encoding = http::ValueOf(request_.headers, "Content-Encoding");
-    if (!encoding.empty() && encoding != "identity")
-      return absl::UnimplementedError("The only Content-Encoding is identity.");
+    if (!encoding.empty() && encoding != "identity" && !IsCompressed(request_))
+      return absl::UnimplementedError("The Content-Encoding may be gzip or identity.");
+    if (IsCompressed(request_) && !request_.body.empty() && !request_.body.starts_with("\x1F\x8B"))
+      return RefuseRequest("request", "The body is not gzip.", "Leave Content-Encoding out.");
+    if (RequestBytes() > max_request_bytes) {
+      Findings findings;
+      findings.Error(Code::LIMIT_EXCEEDED, "request",
+                     absl::StrCat("The body is cut short, or has more than ", max_request_bytes,
+                                  " bytes when inflated."),
+                     "Send less, or raise --max-request-bytes.");
+      return Refuse(std::move(findings));
+    }
     const std::string_view timeout = http::ValueOf(request_.headers, "Connect-Timeout-Ms");
     if (timeout.empty()) return absl::OkStatus();
     int64_t milliseconds = 0;
@@ -123,13 +144,20 @@ class HttpExchange final : public Exchange {
     return absl::OkStatus();
   }
 
-  int64_t RequestBytes() const override { return std::ssize(request_.body); }
+  int64_t RequestBytes() const override { return SizeOfMessage(request_); }
 
   absl::Status Parse(Message& request) override {
-    if (request_.body.empty()) return absl::OkStatus();
+    if (request_.body.empty() || !IsCompressed(request_)) return ParseText(request_.body, request);
+    const absl::StatusOr<std::string> text = http::Inflate(request_.body);
+    if (text.ok()) return ParseText(*text, request);
+    return RefuseRequest("request", std::string(text.status().message()), "Send it whole.");
+  }
+
+  absl::Status ParseText(std::string_view text, Message& request) const {
+    if (text.empty()) return absl::OkStatus();
     if (!is_json_)
-      return request.ParseFromString(request_.body) ? absl::OkStatus() : UnparsedRequestStatus();
-    const std::string_view json = absl::StripPrefix(request_.body, "\xEF\xBB\xBF");
+      return request.ParseFromString(text) ? absl::OkStatus() : UnparsedRequestStatus();
+    const std::string_view json = absl::StripPrefix(text, "\xEF\xBB\xBF");
     if (const std::optional<std::string> key = NullInMap(json, *request.GetDescriptor())) {
       return RefuseRequest(*key, absl::StrCat("The value of ", Quote(*key), " is null."),
                            "Write a string, or leave the key out.");
@@ -191,10 +219,12 @@ http::Response AnswerOverHttp(ServiceState& state, const http::Request& request)
 
   auto call = std::make_shared<Call>(state, *rpc);
   HttpExchange exchange(request, is_json);
-  absl::Status status =
-      call->Admit([&](std::string_view name) { return http::ValueOf(request.headers, name); },
-                  [&] { return Peer{request.peer, request.certificate_name}; });
-  if (status.ok()) status = exchange.ReadHeaders();
+  absl::Status status = call->Admit(
+      KindOf(*rpc, exchange.RequestBytes()),
+      [&](std::string_view name) { return http::ValueOf(request.headers, name); },
+      [&] { return Peer{request.peer, request.certificate_name}; });
+  if (status.ok()) status = exchange.ReadHeaders(state.max_request_bytes);
+  if (status.ok()) status = ReserveForRequest(*call, *rpc, exchange);
   if (status.ok()) status = AnswerUnary(*call, *rpc, exchange);
   http::Response response =
       status.ok() ? std::move(exchange).Success() : Failure(HttpStatusOf(status.code()), status);
@@ -206,9 +236,11 @@ http::Response AnswerOverHttp(ServiceState& state, const http::Request& request)
   return response;
 }
 
-bool IsQuickToAnswer(const http::Request& request) {
+http::Lane LaneOf(const http::Request& request) {
   const std::optional<Rpc> rpc = RpcOf(request);
-  return request.body.size() <= kMaxQuickBytes && rpc != Rpc::kBatch && rpc != Rpc::kCheckSql;
+  const int64_t size = SizeOfMessage(request);
+  if (rpc && KindOf(*rpc, size) == Admission::Kind::kLong) return http::Lane::kBackground;
+  return size <= kMaxInlineBytes ? http::Lane::kInline : http::Lane::kWorker;
 }
 
 http::Response RefuseOverHttp(int status, std::string_view message) {

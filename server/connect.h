@@ -5,6 +5,7 @@
 
 #include "server/call.h"
 #include "server/runtime/http/message.h"
+#include "server/runtime/http/server.h"
 
 // PolicyService over HTTP, in the Connect protocol's unary form.
 
@@ -12,8 +13,7 @@ namespace deltapolicy {
 
 http::Response AnswerOverHttp(ServiceState& state, const http::Request& request);
 
-// Whether a request is sure to take less time than handing it to another thread is worth.
-bool IsQuickToAnswer(const http::Request& request);
+http::Lane LaneOf(const http::Request& request);
 
 // The HTTP server's own refusals, in Connect's form.
 http::Response RefuseOverHttp(int status, std::string_view message);

@@ -30,14 +30,14 @@ bool Parses(const grpc::ByteBuffer& bytes, google::protobuf::MessageLite& messag
 
 }  // namespace
 
-absl::Status Admit(Call& call, const grpc::CallbackServerContext& context) {
+absl::Status Admit(Call& call, Admission::Kind kind, const grpc::CallbackServerContext& context) {
   const auto header = [&](std::string_view name) {
     const auto found = context.client_metadata().find({name.data(), name.size()});
     return found == context.client_metadata().end()
                ? std::string_view()
                : std::string_view(found->second.data(), found->second.size());
   };
-  return call.Admit(header, [&] { return Peer{context.peer(), CertificateName(context)}; });
+  return call.Admit(kind, header, [&] { return Peer{context.peer(), CertificateName(context)}; });
 }
 
 absl::Status Parse(const grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message) {

@@ -12,7 +12,7 @@
 
 namespace deltapolicy {
 
-absl::Status Admit(Call& call, const grpc::CallbackServerContext& context);
+absl::Status Admit(Call& call, Admission::Kind kind, const grpc::CallbackServerContext& context);
 
 // Refuses bytes that are not the message.
 absl::Status Parse(const grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message);

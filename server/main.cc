@@ -1,8 +1,6 @@
 #include <grpcpp/impl/service_type.h>
 
-#include <algorithm>
 #include <memory>
-#include <thread>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -22,16 +20,16 @@ HttpFront HttpFrontOf(const ServerOptions& options, int64_t buffer_bytes, Servic
   return {options.http_listen,
           {.max_body_bytes = options.max_request_bytes,
            .max_buffered_bytes = buffer_bytes,
-           .workers = std::clamp(2 * static_cast<int>(std::thread::hardware_concurrency()), 4, 64),
-           .is_quick = IsQuickToAnswer,
+           .timeout = options.silence_timeout,
+           .workers = kMaxLongCallsAtWork,
+           .lane_of = LaneOf,
            .refuse = RefuseOverHttp},
           [&state](const http::Request& request) { return AnswerOverHttp(state, request); }};
 }
 
 absl::Status Serve(const ServerOptions& options) {
   Daemon daemon(options.daemon, kRpcNames);
-  ServiceState state(daemon.state(), options.max_concurrent_calls, options.HalfOfMemoryBytes());
-  state.stream_timeout = options.stream_timeout;
+  ServiceState state(daemon.state(), options);
   const Release release = *ParseRelease(options.delta_version);
   const auto tables = options.table_cache_mib > 0
                           ? std::make_shared<TableCache>(int64_t{options.table_cache_mib} << 20)
@@ -44,7 +42,7 @@ absl::Status Serve(const ServerOptions& options) {
   const std::unique_ptr<grpc::Service> service = MakePolicyService(state);
   const auto reflection = MakeReflectionServices();
   // Each transport's share of the memory for buffers.
-  const int64_t buffer_bytes = options.HalfOfMemoryBytes() / (options.http_listen.empty() ? 1 : 2);
+  const int64_t buffer_bytes = options.BytesForBuffers() / (options.http_listen.empty() ? 1 : 2);
   Fronts fronts{absl::StrCat("delta-policy ", kVersion, " (Delta ", InfoOf(release).version, ")")};
   fronts.grpc = {.address = options.listen,
                  .services = {service.get(), reflection[0].get(), reflection[1].get()},

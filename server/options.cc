@@ -20,6 +20,8 @@ void AddLimitFlags(Flags& flags, ServerOptions& options) {
               "The size of a streamed commit");
   flags.Seconds("--stream-timeout", options.stream_timeout, 0.001,
                 "Seconds that a streamed commit may take");
+  flags.Seconds("--silence-timeout", options.silence_timeout, 0.001,
+                "Seconds that a caller may keep the server waiting");
   flags.Count("--max-properties", limits.max_properties, 1, kMost, "Entries in one map or list");
   flags.Count("--max-schema-depth", limits.max_schema_depth, 1, kDeepestSchema,
               "Levels in a schema");
@@ -32,7 +34,7 @@ void AddLimitFlags(Flags& flags, ServerOptions& options) {
               "Memory for commits' parsed tables; 0 keeps none");
   flags.CheckTogether([&options]() -> std::string {
     const int64_t needed = Admission::MemoryFor(options.max_request_bytes);
-    if (needed <= options.HalfOfMemoryBytes()) return {};
+    if (needed <= options.BytesForCalls()) return {};
     return absl::StrCat("--max-memory-mib must be at least ", (needed >> 19) + 1,
                         " for this --max-request-bytes.");
   });

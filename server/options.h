@@ -23,12 +23,15 @@ struct ServerOptions {
   Limits limits;
   int max_request_bytes = 16 << 20;
   absl::Duration stream_timeout = absl::Minutes(15);
+  absl::Duration silence_timeout = absl::Seconds(30);
   int max_concurrent_calls = 1024;
   int max_memory_mib = 1024;
   int table_cache_mib = 64;
 
-  // The memory is shared evenly between the transports' buffers and the calls being evaluated.
-  int64_t HalfOfMemoryBytes() const { return int64_t{max_memory_mib} << 19; }
+  // The memory's parts. The spare is for short calls alone.
+  int64_t BytesForCalls() const { return int64_t{max_memory_mib} << 19; }
+  int64_t SpareBytes() const { return BytesForCalls() / 8; }
+  int64_t BytesForBuffers() const { return BytesForCalls() - SpareBytes(); }
 };
 
 void AddServerFlags(Flags& flags, ServerOptions& options);

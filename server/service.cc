@@ -6,6 +6,7 @@
 
 #include <chrono>
 
+#include <optional>
 #include "deltapolicy/v1/policy_service.grpc.pb.h"
 #include "lib/rpcs.h"
 #include "server/commit_stream_reactor.h"
@@ -17,14 +18,6 @@ namespace {
 
 using grpc::ByteBuffer;
 using grpc::CallbackServerContext;
-
-// Holds a call's place until its response has left, so that slow readers count too.
-struct UnaryCall final : grpc::ServerUnaryReactor {
-  UnaryCall(ServiceState& state, Rpc rpc) : call(state, rpc) {}
-  void OnDone() override { delete this; }
-
-  Call call;
-};
 
 int64_t CommitBytesIn(ByteBuffer request) {
   using Wire = google::protobuf::internal::WireFormatLite;
@@ -70,6 +63,46 @@ class GrpcExchange final : public Exchange {
   ByteBuffer& out_;
 };
 
+// Holds a call's memory until its response has left, so that slow readers count too.
+class UnaryCall final : public grpc::ServerUnaryReactor {
+ public:
+  UnaryCall(ServiceState& state, Rpc rpc, CallbackServerContext& context, const ByteBuffer& in,
+            ByteBuffer& out)
+      : state_(state),
+        rpc_(rpc),
+        context_(context),
+        call_(state, rpc),
+        exchange_(context, in, out) {
+    const Admission::Kind kind = KindOf(rpc, exchange_.RequestBytes());
+    absl::Status status = Admit(call_, kind, context);
+    if (status.ok()) status = ReserveForRequest(call_, rpc, exchange_);
+    if (!status.ok()) {
+      Respond(status);
+    } else if (kind == Admission::Kind::kShort) {
+      Answer();
+    } else {
+      state.background.Run([this] { Answer(); });
+    }
+  }
+
+ private:
+  void Answer() { Respond(AnswerUnary(call_, rpc_, exchange_)); }
+
+  void Respond(const absl::Status& status) {
+    unread_.emplace(state_.silence, [this](const absl::Status&) { context_.TryCancel(); });
+    Finish(End(call_, status, context_));
+  }
+
+  void OnDone() override { delete this; }
+
+  ServiceState& state_;
+  Rpc rpc_;
+  CallbackServerContext& context_;
+  Call call_;
+  GrpcExchange exchange_;
+  std::optional<SilenceWatch::Wait> unread_;
+};
+
 #define DELTA_POLICY_OPEN(Name, field) v1::PolicyService::WithRawCallbackMethod_##Name <
 #define DELTA_POLICY_CLOSE(Name, field) >
 using UnaryService = DELTA_POLICY_FOR_EACH_RPC(DELTA_POLICY_OPEN) v1::PolicyService::Service
@@ -85,7 +118,7 @@ class PolicyService final
 #define DELTA_POLICY_HANDLE(Name, field)                                               \
   grpc::ServerUnaryReactor* Name(CallbackServerContext* context, const ByteBuffer* in, \
                                  ByteBuffer* out) override {                           \
-    return Handle(Rpc::k##Name, *context, *in, *out);                                  \
+    return new UnaryCall(state_, Rpc::k##Name, *context, *in, *out);                   \
   }
   DELTA_POLICY_FOR_EACH_RPC(DELTA_POLICY_HANDLE)
 #undef DELTA_POLICY_HANDLE
@@ -96,16 +129,6 @@ class PolicyService final
   }
 
  private:
-  grpc::ServerUnaryReactor* Handle(Rpc rpc, CallbackServerContext& context, const ByteBuffer& in,
-                                   ByteBuffer& out) {
-    auto* reactor = new UnaryCall(state_, rpc);
-    absl::Status status = Admit(reactor->call, context);
-    GrpcExchange exchange(context, in, out);
-    if (status.ok()) status = AnswerUnary(reactor->call, rpc, exchange);
-    reactor->Finish(End(reactor->call, status, context));
-    return reactor;
-  }
-
   ServiceState& state_;
 };
 

@@ -18,8 +18,6 @@ using google::protobuf::Arena;
 
 // Enough for the messages of a usual call, which then allocate nothing.
 constexpr size_t kArenaStackBytes = 8192;
-// An answer's long strings lie outside the arena, and are then written out, perhaps as JSON.
-constexpr int64_t kCopiesOfAnswer = 4;
 // Asking a transport about its caller can take a system call.
 constexpr auto kBetweenLooks = std::chrono::milliseconds(10);
 
@@ -87,13 +85,8 @@ template <typename Request, typename Response>
 absl::Status Answer(Call& call, Rpc rpc,
                     absl::Status (Evaluator::*method)(const Request&, Response&) const,
                     Exchange& exchange) {
-  const int64_t size = exchange.RequestBytes();
-  const int64_t text =
-      rpc == Rpc::kValidateCommit && size > kCommitPieceBytes ? exchange.CommitBytes() : 0;
-  const int64_t held = Admission::MemoryFor(size - text) + 2 * text;
-  absl::Status status = call.Reserve(held);
-  if (!status.ok()) return status;
-
+  const int64_t size = exchange.RequestBytes(), held = call.reserved();
+  absl::Status status;
   int64_t answer_bytes = 0;
   {
     Work work(call, exchange, held);
@@ -109,6 +102,13 @@ absl::Status Answer(Call& call, Rpc rpc,
 }
 
 }  // namespace
+
+absl::Status ReserveForRequest(Call& call, Rpc rpc, const Exchange& exchange) {
+  const int64_t size = exchange.RequestBytes();
+  const int64_t text =
+      rpc == Rpc::kValidateCommit && size > kCommitPieceBytes ? exchange.CommitBytes() : 0;
+  return call.Reserve(Admission::MemoryFor(size - text) + 2 * text);
+}
 
 absl::Status AnswerUnary(Call& call, Rpc rpc, Exchange& exchange) {
   switch (rpc) {

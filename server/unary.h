@@ -26,7 +26,10 @@ class Exchange {
   virtual absl::Status CheckAwaited() const = 0;
 };
 
-// Answers an admitted call within its share of the memory, and records it.
+// Reserves what an admitted call's request takes, so that a call which waits for a thread counts.
+absl::Status ReserveForRequest(Call& call, Rpc rpc, const Exchange& exchange);
+
+// Answers a call that has reserved that, within its share of the memory, and records it.
 absl::Status AnswerUnary(Call& call, Rpc rpc, Exchange& exchange);
 
 }  // namespace deltapolicy

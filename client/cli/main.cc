@@ -54,6 +54,7 @@ class CommandLine {
   ExitCode Main(int argc, char** argv) {
     if (const std::string fault = FaultOfEmptyFlag(argc, argv); !fault.empty())
       return BadUsage(fault);
+    args_.command_line.assign(argv + 1, argv + argc);
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& help_or_version) {

@@ -34,7 +34,7 @@ class Call {
   ~Call();
 
   Inquiry& inquiry() { return inquiry_; }
-  StorageAccess& storage() { return storage_; }
+  StorageAccess::Visit& storage() { return storage_; }
 
   // Empty when a server holds the policy.
   const std::string& policy_digest() const { return rules_->policy_digest; }
@@ -54,7 +54,7 @@ class Call {
  private:
   DaemonState& daemon_;
   std::shared_ptr<const Rules> rules_;
-  StorageAccess& storage_;
+  StorageAccess::Visit storage_;
   Client client_;
   Inquiry inquiry_;
   Recorder recorder_;

@@ -18,7 +18,7 @@ struct Options {
   Connection rules;
   absl::Duration server_timeout = absl::Seconds(5);
   std::vector<std::string> storage_roots;
-  http::ServerOptions http{.max_body_bytes = 4 << 20};
+  http::ServerOptions http{.max_body_bytes = 4 << 20, .workers = 256};
 };
 
 void AddGatewayFlags(Flags& flags, Options& options);

@@ -34,7 +34,7 @@ absl::Status Serve(const Options& options, const Routes& routes) {
                 : !judge.policy_file.empty() ? "the policy " + judge.policy_file
                                              : "Delta's rules, with no policy");
 
-  StorageAccess storage(options.storage_roots, options.http.timeout);
+  StorageAccess storage(options.storage_roots, options.http.timeout, options.http.workers);
   HttpFront front{options.listen, options.http, [&](http::Request request) {
                     Call call(daemon.state(), rules.Get(), storage, request);
                     return routes.handle(call, std::move(request));

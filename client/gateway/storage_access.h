@@ -5,6 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include <set>
+#include "absl/container/flat_hash_map.h"
+#include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "client/gateway/ruling.h"
 #include "client/log/stores.h"
@@ -14,15 +17,35 @@ namespace deltapolicy::gateway {
 // The storage that a gateway may read. Thread-safe.
 class StorageAccess {
  public:
-  // Only what lies below `roots`.
-  StorageAccess(std::vector<std::string> roots, absl::Duration timeout)
-      : roots_(std::move(roots)), stores_(timeout) {}
+  // Only what lies below `roots`. A failed request is not repeated, since the writer tries again.
+  StorageAccess(std::vector<std::string> roots, absl::Duration timeout, int workers)
+      : roots_(std::move(roots)), stores_({timeout, /*attempts=*/1}), workers_(workers) {}
 
-  RulingOr<delta_log::Place> Locate(const std::string& location);
+  // One request's use of it. So that a table or a store that stalls leaves threads for the others,
+  // a table gets a quarter of the workers, and a store three quarters. Not thread-safe.
+  class Visit {
+   public:
+    explicit Visit(StorageAccess& access) : access_(access) {}
+    Visit(const Visit&) = delete;
+    Visit& operator=(const Visit&) = delete;
+    ~Visit();
+
+    RulingOr<delta_log::Place> Locate(const std::string& location);
+
+   private:
+    bool Enter(const std::string& place, int most);
+
+    StorageAccess& access_;
+    std::set<std::string> entered_;
+  };
 
  private:
   std::vector<std::string> roots_;
   delta_log::Stores stores_;
+  int workers_;
+  absl::Mutex mutex_;
+  // By table, and by store.
+  absl::flat_hash_map<std::string, int> visits_;
 };
 
 // What a failure to read a table's files means. Files that are damaged or missing deny the change.

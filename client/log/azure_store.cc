@@ -25,7 +25,6 @@ namespace blobs = Azure::Storage::Blobs;
 namespace http = Azure::Core::Http;
 using Azure::Core::Context;
 
-constexpr int kRetries = 2;
 constexpr std::chrono::milliseconds kAzurePause(200);
 
 class Body final : public Azure::Core::IO::BodyStream {
@@ -167,10 +166,10 @@ class Container final : public ObjectStore {
 };
 
 blobs::BlobContainerClient Connect(const AzureSettings& settings,
-                                   const std::shared_ptr<Transport>& transport) {
+                                   const std::shared_ptr<Transport>& transport, int attempts) {
   blobs::BlobClientOptions options;
   options.Transport.Transport = transport;
-  options.Retry.MaxRetries = kRetries;
+  options.Retry.MaxRetries = attempts - 1;
   options.Retry.RetryDelay = kAzurePause;
   const std::string& url = settings.container_url;
   if (!settings.key.empty()) {
@@ -191,10 +190,10 @@ blobs::BlobContainerClient Connect(const AzureSettings& settings,
 
 absl::StatusOr<std::shared_ptr<const ObjectStore>> AzureStore(const AzureSettings& settings,
                                                               const std::string& roots_file,
-                                                              absl::Duration timeout) {
+                                                              Patience patience) {
   return Try([&]() -> absl::StatusOr<std::shared_ptr<const ObjectStore>> {
-    return std::make_shared<Container>(
-        Connect(settings, std::make_shared<Transport>(roots_file, timeout)));
+    return std::make_shared<Container>(Connect(
+        settings, std::make_shared<Transport>(roots_file, patience.timeout), patience.attempts));
   });
 }
 

@@ -20,7 +20,6 @@ namespace {
 
 using Json = simdjson::simdjson_result<simdjson::dom::element>;
 
-constexpr int kGcsAttempts = 3;
 constexpr absl::Duration kGcsPause = absl::Milliseconds(200);
 constexpr int kPartialContent = 206, kNotFound = 404, kPastTheEnd = 416;
 constexpr std::string_view kFields = "kind,nextPageToken,prefixes,items(name,size,updated)";
@@ -84,10 +83,12 @@ absl::StatusOr<Page> ParsePage(const std::string& body) {
 class Gcs final : public ObjectStore {
  public:
   Gcs(const GcsSettings& settings, const std::string& bucket, const std::string& roots_file,
-      absl::Duration timeout)
+      Patience patience)
       : objects_(absl::StrCat(settings.url, "/b/", bucket, "/o")),
-        authorize_(settings.anonymous ? nullptr : GoogleDefaultCredentials(roots_file, timeout)),
-        http_(roots_file, timeout) {}
+        authorize_(settings.anonymous ? nullptr
+                                      : GoogleDefaultCredentials(roots_file, patience.timeout)),
+        http_(roots_file, patience.timeout),
+        attempts_(patience.attempts) {}
 
   absl::StatusOr<Entries> List(const std::string& folder, const ListRange& range) const override {
     return ListPages(folder, range, [this](const PageRequest& request) -> absl::StatusOr<Page> {
@@ -139,7 +140,7 @@ class Gcs final : public ObjectStore {
     }
     for (int attempt = 1;; ++attempt) {
       absl::StatusOr<StoreHttp::Response> response = http_.Send({"GET", url, headers});
-      if (attempt < kGcsAttempts && (!response.ok() || MayPass(response->status))) {
+      if (attempt < attempts_ && (!response.ok() || MayPass(response->status))) {
         absl::SleepFor(kGcsPause * attempt);
         continue;
       }
@@ -155,13 +156,14 @@ class Gcs final : public ObjectStore {
   const std::string objects_;
   const Authorizer authorize_;
   const StoreHttp http_;
+  const int attempts_;
 };
 
 }  // namespace
 
 std::shared_ptr<const ObjectStore> GcsStore(const GcsSettings& settings, const std::string& bucket,
-                                            const std::string& roots_file, absl::Duration timeout) {
-  return std::make_shared<Gcs>(settings, bucket, roots_file, timeout);
+                                            const std::string& roots_file, Patience patience) {
+  return std::make_shared<Gcs>(settings, bucket, roots_file, patience);
 }
 
 }  // namespace deltapolicy::delta_log

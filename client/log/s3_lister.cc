@@ -44,8 +44,8 @@ absl::StatusOr<Page> Fetch(const Aws::S3::S3Client& client, const std::string& b
   return page;
 }
 
-Aws::S3::S3ClientConfiguration SettingsOf(const arrow::fs::S3Options& options,
-                                          std::string ca_file) {
+Aws::S3::S3ClientConfiguration SettingsOf(const arrow::fs::S3Options& options, std::string ca_file,
+                                          int attempts) {
   // The bucket knows its region, so the instance's metadata need not be asked for one.
   Aws::S3::S3ClientConfiguration settings(
       Aws::Client::ClientConfigurationInitValues{.shouldDisableIMDS = true});
@@ -57,7 +57,7 @@ Aws::S3::S3ClientConfiguration SettingsOf(const arrow::fs::S3Options& options,
   settings.connectTimeoutMs = settings.requestTimeoutMs =
       static_cast<int64_t>(options.request_timeout * 1000);
   settings.maxConnections = kS3Connections;
-  settings.retryStrategy = std::make_shared<Aws::Client::StandardRetryStrategy>(kS3Attempts);
+  settings.retryStrategy = std::make_shared<Aws::Client::StandardRetryStrategy>(attempts);
   return settings;
 }
 
@@ -70,8 +70,9 @@ bool IsRegion(std::string_view text) {
 }  // namespace
 
 absl::StatusOr<std::string> S3RegionOf(const std::string& bucket,
-                                       const arrow::fs::S3Options& options, std::string ca_file) {
-  Aws::S3::S3ClientConfiguration settings = SettingsOf(options, std::move(ca_file));
+                                       const arrow::fs::S3Options& options, std::string ca_file,
+                                       int attempts) {
+  Aws::S3::S3ClientConfiguration settings = SettingsOf(options, std::move(ca_file), attempts);
   settings.followRedirects = Aws::Client::FollowRedirectsPolicy::NEVER;
   const Aws::S3::S3Client client(options.credentials_provider, nullptr, settings);
   const auto outcome = client.HeadBucket(Aws::S3::Model::HeadBucketRequest().WithBucket(bucket));
@@ -88,10 +89,11 @@ absl::StatusOr<std::string> S3RegionOf(const std::string& bucket,
   return settings.region;
 }
 
-Lister S3Lister(const arrow::fs::S3Options& options, std::string ca_file) {
-  return [client = std::make_shared<Aws::S3::S3Client>(options.credentials_provider, nullptr,
-                                                       SettingsOf(options, std::move(ca_file)))](
-             const std::string& folder, const ListRange& range) {
+Lister S3Lister(const arrow::fs::S3Options& options, std::string ca_file, int attempts) {
+  return [client = std::make_shared<Aws::S3::S3Client>(
+              options.credentials_provider, nullptr,
+              SettingsOf(options, std::move(ca_file), attempts))](const std::string& folder,
+                                                                  const ListRange& range) {
     const std::string bucket = folder.substr(0, folder.find('/'));
     return ListPages(folder.substr(std::min(folder.size(), bucket.size() + 1)), range,
                      [&](const PageRequest& request) { return Fetch(*client, bucket, request); });

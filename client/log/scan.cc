@@ -63,7 +63,7 @@ class Scanner : public std::enable_shared_from_this<Scanner> {
         client_(std::move(client)),
         on_row_(std::move(on_row)),
         pattern_(options_.name_pattern, RE2::Quiet),
-        stores_(options_.timeout) {}
+        stores_({.timeout = options_.timeout}) {}
 
   absl::StatusOr<ScanOutcome> Run() {
     if (!options_.name_pattern.empty() && pattern_.NumberOfCapturingGroups() < 1) {

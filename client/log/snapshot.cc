@@ -16,14 +16,6 @@ namespace {
 
 constexpr int64_t kMaxCommitInfoBytes = 4 << 20;
 
-absl::StatusOr<v1::Table> ApplyLogFile(v1::Table table, const LogListing& log,
-                                       const std::string& path) {
-  ASSIGN_OR_RETURN(const std::string lines, log.storage.Read(path));
-  Replayed next = ReplayCommit(std::move(table), lines);
-  if (next.unreadable_line == 0) return std::move(next.table);
-  return FaultIn(path, absl::StrCat("line ", next.unreadable_line, ": ", kUnreadableAction));
-}
-
 absl::Status CheckWhole(const v1::Table& table, std::string_view path) {
   if (!table.has_protocol()) return FaultIn(path, "no protocol action was found");
   if (!table.has_metadata()) return FaultIn(path, "no metaData action was found");
@@ -33,7 +25,7 @@ absl::Status CheckWhole(const v1::Table& table, std::string_view path) {
 absl::StatusOr<v1::Table> ApplyCommits(v1::Table table, const LogListing& log, int64_t first,
                                        int64_t last, const OnProgress& on_progress) {
   for (int64_t version = first; version <= last; ++version) {
-    ASSIGN_OR_RETURN(table, ApplyLogFile(std::move(table), log, log.commits.at(version)));
+    ASSIGN_OR_RETURN(table, ApplyLogFile(std::move(table), log.storage, log.commits.at(version)));
     if (on_progress) on_progress(static_cast<size_t>(last - first + 1));
   }
   table.set_version(last);
@@ -42,6 +34,14 @@ absl::StatusOr<v1::Table> ApplyCommits(v1::Table table, const LogListing& log, i
 }
 
 }  // namespace
+
+absl::StatusOr<v1::Table> ApplyLogFile(v1::Table table, const Storage& storage,
+                                       const std::string& path) {
+  ASSIGN_OR_RETURN(const std::string lines, storage.Read(path));
+  Replayed next = ReplayCommit(std::move(table), lines);
+  if (next.unreadable_line == 0) return std::move(next.table);
+  return FaultIn(path, absl::StrCat("line ", next.unreadable_line, ": ", kUnreadableAction));
+}
 
 absl::StatusOr<v1::Table> ReadCheckpoint(const LogListing& log, const Checkpoint& checkpoint) {
   ASSIGN_OR_RETURN(const OtherActions actions,

@@ -12,6 +12,10 @@
 
 namespace deltapolicy::delta_log {
 
+// The state after one more commit file. A failure names the file.
+absl::StatusOr<v1::Table> ApplyLogFile(v1::Table table, const Storage& storage,
+                                       const std::string& path);
+
 // The state at a checkpoint's version. A failure names the file.
 absl::StatusOr<v1::Table> ReadCheckpoint(const LogListing& log, const Checkpoint& checkpoint);
 

@@ -6,12 +6,20 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 
 // Where a location's requests go, and with which credentials. Nothing here makes a request.
 namespace deltapolicy::delta_log {
 
 // The value of a variable, or empty.
 using Environment = std::function<std::string(const char* name)>;
+
+// How long a request to a store is waited for.
+struct Patience {
+  // An attempt fails once the store has been silent for so long.
+  absl::Duration timeout = absl::Seconds(30);
+  int attempts = 3;
+};
 
 struct S3Settings {
   std::string scheme = "https";

@@ -61,7 +61,7 @@ arrow::Status StartS3() {
 }
 
 absl::StatusOr<Storage> OpenS3(const std::string& uri, const std::string& bucket,
-                               absl::Duration timeout) {
+                               Patience patience) {
   if (const arrow::Status started = StartS3(); !started.ok())
     return CannotOpen(uri, started.message());
   const S3Settings settings = S3SettingsOf(Variable);
@@ -69,30 +69,31 @@ absl::StatusOr<Storage> OpenS3(const std::string& uri, const std::string& bucket
   options.scheme = settings.scheme;
   options.endpoint_override = settings.endpoint;
   options.region = settings.region;
-  options.connect_timeout = options.request_timeout = absl::ToDoubleSeconds(timeout);
-  options.retry_strategy = fs::S3RetryStrategy::GetAwsStandardRetryStrategy(kS3Attempts);
+  options.connect_timeout = options.request_timeout = absl::ToDoubleSeconds(patience.timeout);
+  options.retry_strategy = fs::S3RetryStrategy::GetAwsStandardRetryStrategy(patience.attempts);
   if (settings.region_is_hint) {
-    const absl::StatusOr<std::string> region = S3RegionOf(bucket, options, SystemRootsFile());
+    const absl::StatusOr<std::string> region =
+        S3RegionOf(bucket, options, SystemRootsFile(), patience.attempts);
     if (!region.ok()) return CannotOpen(uri, region.status().message());
     options.region = *region;
   }
   const auto opened = fs::S3FileSystem::Make(options);
   if (!opened.ok()) return CannotOpen(uri, opened.status().message());
-  return Storage(*opened, uri, bucket, S3Lister(options, SystemRootsFile()));
+  return Storage(*opened, uri, bucket, S3Lister(options, SystemRootsFile(), patience.attempts));
 }
 
 absl::StatusOr<Storage> OpenAzure(const std::string& uri, const std::string& authority,
-                                  absl::Duration timeout) {
+                                  Patience patience) {
   ASSIGN_OR_RETURN(const AzureSettings settings, AzureSettingsOf(authority, Variable));
-  const auto store = AzureStore(settings, SystemRootsFile(), timeout);
+  const auto store = AzureStore(settings, SystemRootsFile(), patience);
   if (!store.ok()) return CannotOpen(uri, store.status().message());
   return StorageOf(*store, uri);
 }
 
 absl::StatusOr<Storage> Open(const std::string& scheme, const std::string& authority,
-                             absl::Duration timeout) {
+                             Patience patience) {
   const std::string uri = absl::StrCat(scheme, "://", authority);
-  if (scheme == "abfss" || scheme == "abfs") return OpenAzure(uri, authority, timeout);
+  if (scheme == "abfss" || scheme == "abfs") return OpenAzure(uri, authority, patience);
   if (scheme != "s3" && scheme != "s3a" && scheme != "gs") {
     return absl::InvalidArgumentError(
         absl::StrCat("cannot read ", scheme,
@@ -103,8 +104,8 @@ absl::StatusOr<Storage> Open(const std::string& scheme, const std::string& autho
     return absl::InvalidArgumentError(absl::StrCat(
         "expected ", scheme, "://BUCKET/PATH, with any credentials in the environment"));
   }
-  if (scheme != "gs") return OpenS3(uri, authority, timeout);
-  return StorageOf(GcsStore(GcsSettingsOf(Variable), authority, SystemRootsFile(), timeout), uri);
+  if (scheme != "gs") return OpenS3(uri, authority, patience);
+  return StorageOf(GcsStore(GcsSettingsOf(Variable), authority, SystemRootsFile(), patience), uri);
 }
 
 // A local path has no scheme.
@@ -127,8 +128,6 @@ absl::StatusOr<Parts> Split(std::string_view location) {
 
 }  // namespace
 
-bool IsUri(std::string_view location) { return RE2::Consume(&location, *kScheme); }
-
 absl::StatusOr<std::string> PathOf(std::string_view location) {
   ASSIGN_OR_RETURN(const Parts parts, Split(location));
   if (parts.scheme.empty()) return parts.path;
@@ -147,16 +146,21 @@ absl::StatusOr<Place> Stores::Locate(std::string_view location) {
     const std::shared_ptr<const Opened> found = opened_.Lookup(uri);
     return found != nullptr && absl::Now() < found->until ? found : nullptr;
   };
-  // A bucket that is open does not wait for another's look-up.
   std::shared_ptr<const Opened> opened = known();
   if (opened == nullptr) {
-    const absl::MutexLock lock(opening_);
-    opened = known();
+    const auto is_free = [&] { return !opening_.contains(uri); };
+    {
+      const absl::MutexLock lock(mutex_, absl::Condition(&is_free));
+      opened = known();
+      if (opened == nullptr) opening_.insert(uri);
+    }
     if (opened == nullptr) {
-      absl::StatusOr<Storage> storage = Open(scheme, authority, timeout_);
+      absl::StatusOr<Storage> storage = Open(scheme, authority, patience_);
       const absl::Time until = storage.ok() ? absl::InfiniteFuture() : absl::Now() + kFailureLasts;
       opened = std::make_shared<const Opened>(Opened{std::move(storage), until});
       opened_.Insert(uri, opened, 1);
+      const absl::MutexLock lock(mutex_);
+      opening_.erase(uri);
     }
   }
   if (!opened->storage.ok()) return opened->storage.status();

@@ -4,10 +4,12 @@
 #include <string>
 #include <string_view>
 
+#include <set>
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "client/log/storage.h"
+#include "client/log/store_settings.h"
 #include "lib/cache/lru_cache.h"
 
 namespace deltapolicy::delta_log {
@@ -18,9 +20,6 @@ struct Place {
   std::string path;
 };
 
-// True for text that starts with a scheme, such as "s3://" or "file:/".
-bool IsUri(std::string_view location);
-
 // A location as its storage names it, with s3a: as s3: and abfs: as abfss:. It opens nothing.
 absl::StatusOr<std::string> PathOf(std::string_view location);
 
@@ -29,8 +28,7 @@ absl::StatusOr<std::string> PathOf(std::string_view location);
 // Thread-safe.
 class Stores {
  public:
-  // A request to an object store fails once it has been silent for `timeout`.
-  explicit Stores(absl::Duration timeout = absl::Seconds(30)) : timeout_(timeout) {}
+  explicit Stores(Patience patience = {}) : patience_(patience) {}
 
   // Takes a local path, or a file:, s3:, s3a:, abfss: or gs: URI.
   absl::StatusOr<Place> Locate(std::string_view location);
@@ -41,11 +39,12 @@ class Stores {
     absl::Time until;
   };
 
-  absl::Duration timeout_;
+  Patience patience_;
   // By scheme and bucket, within a count.
   LruCache<std::string, Opened> opened_{256};
   // Many threads start on one bucket at once, and should share its connections.
-  absl::Mutex opening_;
+  absl::Mutex mutex_;
+  std::set<std::string> opening_;
 };
 
 }  // namespace deltapolicy::delta_log

@@ -9,6 +9,7 @@
 #include "absl/strings/str_split.h"
 #include "client/log/file_list.h"
 #include "client/log/snapshot.h"
+#include "client/log/state_at.h"
 #include "client/unity/claims.h"
 #include "lib/text/text.h"
 #include "re2/re2.h"
@@ -23,10 +24,6 @@ const LazyRE2 kStagedName = {R"((\d{20})\.[0-9A-Za-z-]{1,64}\.json)"};
 
 std::string Padded(int64_t version) { return absl::StrFormat("%020d", version); }
 
-std::string PublishedPath(const Place& table, int64_t version) {
-  return absl::StrCat(table.path, "/_delta_log/", Padded(version), ".json");
-}
-
 absl::StatusOr<std::string> StagedPath(const Place& table, const StagedCommit& commit) {
   if (std::string version;
       RE2::FullMatch(commit.file_name, *kStagedName, &version) && version == Padded(commit.version))
@@ -36,20 +33,17 @@ absl::StatusOr<std::string> StagedPath(const Place& table, const StagedCommit& c
                                                  ".UUID.json."));
 }
 
-// With the catalog's commits in place of any others, for a managed table.
-absl::StatusOr<LogListing> ListLog(const Place& place, const CatalogTable& table) {
-  ASSIGN_OR_RETURN(LogListing log, delta_log::ListLog(place.storage, place.path));
-  if (!table.managed) return log;
+absl::StatusOr<delta_log::Accepted> AcceptedOf(const Place& place, const CatalogTable& table) {
+  delta_log::Accepted accepted;
   for (const StagedCommit& commit : table.commits) {
-    ASSIGN_OR_RETURN(log.commits[commit.version], StagedPath(place, commit));
+    ASSIGN_OR_RETURN(accepted[commit.version], StagedPath(place, commit));
   }
-  log.latest_version = table.latest_version;
-  return log;
+  return accepted;
 }
 
 // Empty when the log lacks that version.
 RulingOr<std::optional<int64_t>> PublishedSize(const Place& place, int64_t version) {
-  const absl::StatusOr<int64_t> size = place.storage.SizeOf(PublishedPath(place, version));
+  const absl::StatusOr<int64_t> size = place.storage.SizeOf(delta_log::CommitPath(place, version));
   if (!size.ok() && !absl::IsNotFound(size.status())) return FromStorage(size.status());
   return size.ok() ? std::optional(*size) : std::nullopt;
 }
@@ -59,7 +53,7 @@ absl::StatusOr<bool> HasSameLines(const Place& place, const StagedCommit& commit
   ASSIGN_OR_RETURN(const std::string path, StagedPath(place, commit));
   ASSIGN_OR_RETURN(const std::string staged, place.storage.Read(path));
   ASSIGN_OR_RETURN(const std::string published,
-                   place.storage.Read(PublishedPath(place, commit.version)));
+                   place.storage.Read(delta_log::CommitPath(place, commit.version)));
   const auto lines = [](std::string_view text) -> std::vector<std::string_view> {
     return absl::StrSplit(text, absl::ByAnyChar("\r\n"), absl::SkipWhitespace());
   };
@@ -68,10 +62,14 @@ absl::StatusOr<bool> HasSameLines(const Place& place, const StagedCommit& commit
 
 }  // namespace
 
-RulingOr<v1::Table> TableGate::ReadState(const CatalogTable& table,
-                                         std::optional<int64_t> version) const {
+RulingOr<v1::Table> TableGate::ReadState(const CatalogTable& table, std::optional<int64_t> version,
+                                         const v1::Table* known) const {
   ASSIGN_OR_STOP(const Place place, storage_.Locate(table.location));
-  ASSIGN_OR_STOP(const LogListing log, FromStorage(ListLog(place, table)));
+  if (table.managed) {
+    ASSIGN_OR_STOP(const delta_log::Accepted accepted, OrDeny(AcceptedOf(place, table)));
+    return FromStorage(delta_log::ReadStateAt(place, table.latest_version, accepted, known));
+  }
+  ASSIGN_OR_STOP(const LogListing log, FromStorage(delta_log::ListLog(place.storage, place.path)));
   ASSIGN_OR_STOP(delta_log::Snapshot snapshot,
                  FromStorage(delta_log::ReadSnapshot(log, version.value_or(log.latest_version))));
   return std::move(snapshot.table);
@@ -95,7 +93,7 @@ Ruling TableGate::CheckCreation(const Creation& creation) const {
   if (log.latest_version != 0 || !log.checkpoints.empty())
     return Deny("A new table's log must have version 0, and nothing else.");
   ASSIGN_OR_STOP(const CommitFile commit,
-                 FromStorage(place.storage.OpenInPieces(PublishedPath(place, 0))));
+                 FromStorage(place.storage.OpenInPieces(delta_log::CommitPath(place, 0))));
   ASSIGN_OR_STOP(const v1::Table after, inquiry_.CheckFirstCommit(RefOf(table), commit));
   return CheckClaims(creation.claims, after, inquiry_);
 }
@@ -118,10 +116,11 @@ RulingOr<v1::Table> TableGate::CheckCommit(const CatalogTable& table, const Upda
         absl::StrCat("The staged file has ", commit.size, " bytes, and not ", staged.size, "."));
   }
 
-  const bool is_current = known != nullptr && known->version() == table.latest_version;
-  ASSIGN_OR_STOP(v1::Table current, is_current ? *known : ReadState(table));
+  ASSIGN_OR_STOP(v1::Table current, ReadState(table, std::nullopt, known));
   const auto list_files = [&]() -> absl::StatusOr<LiveFiles> {
-    ASSIGN_OR_RETURN(const LogListing log, ListLog(place, table));
+    ASSIGN_OR_RETURN(const delta_log::Accepted accepted, AcceptedOf(place, table));
+    ASSIGN_OR_RETURN(const LogListing log,
+                     delta_log::ListUpTo(place, table.latest_version, accepted));
     return delta_log::ReadFiles(log, table.latest_version);
   };
   ASSIGN_OR_STOP(v1::Table after,

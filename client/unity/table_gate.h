@@ -33,12 +33,13 @@ class TableGate {
 
  private:
   RulingOr<v1::Table> ReadState(const CatalogTable& table,
-                                std::optional<int64_t> version = std::nullopt) const;
+                                std::optional<int64_t> version = std::nullopt,
+                                const v1::Table* known = nullptr) const;
   // Nothing when the table has no log yet.
   RulingOr<std::optional<v1::Table>> ReadStateIfWritten(const CatalogTable& table) const;
 
   gateway::Inquiry& inquiry_;
-  gateway::StorageAccess& storage_;
+  gateway::StorageAccess::Visit& storage_;
 };
 
 }  // namespace deltapolicy::unity

@@ -70,7 +70,8 @@ void ActionParser::ReadStruct(std::string_view name, std::span<const LogField> f
   }
 }
 
-void ActionParser::ReadField(const LogField& field, json::Value value) {
+[[gnu::always_inline]] inline void ActionParser::ReadField(const LogField& field,
+                                                           json::Value value) {
   ParsedAction::Cell cell{.text = {},
                           .first_entry = static_cast<uint32_t>(parsed_.entries_.size())};
   switch (field.type) {
@@ -103,7 +104,8 @@ void ActionParser::ReadField(const LogField& field, json::Value value) {
   parsed_.present_[static_cast<size_t>(field.read_as)] = true;
 }
 
-std::optional<int64_t> ActionParser::ReadNumber(const LogField& field, json::Value value) {
+[[gnu::always_inline]] inline std::optional<int64_t> ActionParser::ReadNumber(const LogField& field,
+                                                                              json::Value value) {
   const std::optional<int64_t> number = json::LongOrSkip(value);
   const bool narrow = field.type == LogType::kInteger;
   if (!number || (narrow && !std::in_range<int32_t>(*number))) {

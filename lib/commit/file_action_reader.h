@@ -22,6 +22,7 @@ class FileActionReader {
   FileActionReader(ReadContext& context, FileVisitor visit)
       : context_(context), visit_(visit), statistics_(context) {}
 
+  void Reserve(size_t files) { paths_.reserve(files); }
   void ReadAdd(const ParsedAction& action);
   void ReadRemove(const ParsedAction& action);
   void ReadChangeData(const ParsedAction& action);

@@ -90,7 +90,7 @@ inline void Skip(Value value, int depth = 0) {
 }
 
 // Reads any value, and gives it if it is a whole number that fits 64 bits.
-inline std::optional<int64_t> LongOrSkip(Value value) {
+[[gnu::always_inline]] inline std::optional<int64_t> LongOrSkip(Value value) {
   if (int64_t number = 0; value.get_int64().get(number) == simdjson::SUCCESS) return number;
   Skip(value);
   return std::nullopt;

@@ -26,6 +26,7 @@ constexpr int kMaxUnreadableLines = 100;
 constexpr int kMaxLines = 100'000'000;
 // A file's place in the table of paths and in the list of row ids, while those are growing.
 constexpr int64_t kBytesOfFile = 160;
+constexpr size_t kUsualBytesOfLine = 400;
 constexpr std::string_view kSendWhole = "Send the whole commit file: one JSON action a line.";
 
 std::string_view Explain(simdjson::error_code error) {
@@ -58,6 +59,8 @@ class CommitReader::Lines {
         table_(context_) {}
 
   void Read(std::string_view piece) {
+    // Fewer than the lines of a large piece, which spares most of the table's growth.
+    if (context_.line == 0) files_.Reserve(piece.size() / kUsualBytesOfLine);
     while (!HasGivenUp()) {
       const size_t end = piece.find('\n');
       if (end == std::string_view::npos) {

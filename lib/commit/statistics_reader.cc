@@ -36,7 +36,8 @@ std::optional<int64_t> StatisticsReader::Read(std::string_view stats, bool colum
   return records_;
 }
 
-void StatisticsReader::ReadField(std::string_view key, json::Value value, bool columns) {
+[[gnu::always_inline]] inline void StatisticsReader::ReadField(std::string_view key,
+                                                               json::Value value, bool columns) {
   if (key == "numRecords") {
     const std::optional<int64_t> earlier = std::exchange(records_, json::LongOrSkip(value));
     if (earlier && earlier != records_) {
@@ -76,7 +77,8 @@ void StatisticsReader::ReadColumns(Section section, int parent, json::Value valu
   });
 }
 
-void StatisticsReader::ReadColumn(Section section, int at, json::Value value, int depth) {
+[[gnu::always_inline]] inline void StatisticsReader::ReadColumn(Section section, int at,
+                                                                json::Value value, int depth) {
   StatisticsKey& key = context_.actions.statistics_keys[at];
   Values& values = values_[at];
   const JsonType type = value.type().value();

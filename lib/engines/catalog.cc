@@ -23,8 +23,8 @@
 namespace deltapolicy {
 namespace {
 
-constexpr std::string_view kBuiltInProfiles =
-#include "lib/engines/profiles_yaml.inc"
+constexpr char kBuiltInProfiles[] =
+#include "lib/engines/encoded_profiles.inc"
     ;
 
 constexpr size_t kMaxIdBytes = 100;
@@ -105,7 +105,8 @@ void CheckCapability(const v1::Capability& capability, const std::string& path,
 std::shared_ptr<const EngineCatalog> EngineCatalog::BuiltIn() {
   static const auto& catalog = *new std::shared_ptr<const EngineCatalog>([] {
     v1::Policy file;
-    YamlReport report = ParseYaml(kBuiltInProfiles, file);
+    CHECK(file.ParseFromArray(kBuiltInProfiles, sizeof kBuiltInProfiles - 1));
+    YamlReport report;
     auto built = EngineCatalog().With(file, report);
     CHECK_OK(report.ToStatus("lib/engines/profiles.yaml"));
     return built;

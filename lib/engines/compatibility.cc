@@ -1,9 +1,9 @@
 #include "lib/engines/compatibility.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
@@ -40,12 +40,16 @@ bool IsVersion(const Obstacle& obstacle) {
 }
 
 // What stands in a reader's way stands in a writer's too.
-std::set<std::string_view> Subjects(const Assessment& assessment, Side side, Access at_least) {
-  std::set<std::string_view> subjects;
+using SortedNames = absl::InlinedVector<std::string_view, 8>;
+
+SortedNames Subjects(const Assessment& assessment, Side side, Access at_least) {
+  SortedNames subjects;
   for (const Obstacle& obstacle : assessment.obstacles) {
     if (obstacle.access >= at_least && obstacle.side <= side && !obstacle.subject.empty())
-      subjects.insert(obstacle.subject);
+      subjects.push_back(obstacle.subject);
   }
+  std::ranges::sort(subjects);
+  subjects.erase(std::ranges::unique(subjects).begin(), subjects.end());
   return subjects;
 }
 
@@ -171,7 +175,8 @@ void RequireAccess(const Engine& engine, Side side, const TableDemands& demands,
 
 void WriteLockouts(const EngineCatalog& catalog, const TableState* before, const TableState& after,
                    google::protobuf::RepeatedPtrField<v1::EngineLockout>& out) {
-  const TableDemands old_demands(before != nullptr ? *before : after), new_demands(after);
+  const TableDemands new_demands(after);
+  const TableDemands old_demands = before != nullptr ? TableDemands(*before) : new_demands;
   for (const Engine& engine : catalog.engines()) {
     const Assessment had = before != nullptr ? engine.Assess(old_demands) : AtBest(engine);
     const Assessment has = engine.Assess(new_demands);
@@ -186,9 +191,9 @@ void WriteLockouts(const EngineCatalog& catalog, const TableState* before, const
     lockout.set_write_before(ToProto(had.write));
     lockout.set_write_after(ToProto(has.write));
     const Side side = loses(Side::kWrite) ? Side::kWrite : Side::kRead;
-    const std::set<std::string_view> old_subjects = Subjects(had, side, has.On(side));
+    const SortedNames old_subjects = Subjects(had, side, has.On(side));
     for (const std::string_view name : Subjects(has, side, Access::kLimited)) {
-      if (!old_subjects.contains(name)) lockout.add_blockers(name);
+      if (!std::ranges::binary_search(old_subjects, name)) lockout.add_blockers(name);
     }
   }
 }

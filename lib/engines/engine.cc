@@ -109,8 +109,7 @@ FeatureSet Engine::Beyond(Side side) const {
   return side == Side::kRead ? beyond & ReaderWriterFeatures() : beyond | Beyond(Side::kRead);
 }
 
-void Engine::AssessSide(Side side, const TableDemands& demands,
-                        std::vector<Obstacle>& obstacles) const {
+void Engine::AssessSide(Side side, const TableDemands& demands, Obstacles& obstacles) const {
   const bool reading = side == Side::kRead;
   const v1::Capability& given = Given(side);
   const Capability& capability = reading ? read_ : write_;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "deltapolicy/v1/engine.pb.h"
 #include "lib/releases/feature_set.h"
 #include "lib/table/feature_uses.h"
@@ -36,11 +37,13 @@ struct Obstacle {
   bool while_active = false;
 };
 
+using Obstacles = absl::InlinedVector<Obstacle, 8>;
+
 struct Assessment {
   Access read = Access::kSupported;
   // Never better than `read`.
   Access write = Access::kSupported;
-  std::vector<Obstacle> obstacles = {};
+  Obstacles obstacles = {};
 
   Access On(Side side) const { return side == Side::kRead ? read : write; }
 };
@@ -84,7 +87,7 @@ class Engine {
   const v1::Capability& Given(Side side) const {
     return side == Side::kRead ? profile_.read() : profile_.write();
   }
-  void AssessSide(Side side, const TableDemands& demands, std::vector<Obstacle>& obstacles) const;
+  void AssessSide(Side side, const TableDemands& demands, Obstacles& obstacles) const;
 
   v1::EngineProfile profile_;
   Capability read_, write_;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
 #include <utility>
 
+#include <cstring>
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
@@ -15,6 +15,7 @@
 #include "lib/schema/collation.h"
 #include "lib/schema/column_metadata.h"
 #include "lib/schema/schema.h"
+#include "lib/text/repeat_filter.h"
 #include "lib/text/text.h"
 #include "lib/text/unicode.h"
 
@@ -26,9 +27,6 @@ namespace dom = simdjson::dom;
 constexpr size_t kMaxFaults = 1000;
 // A thread keeps its parser's buffers for the next schema, up to this size.
 constexpr size_t kMaxRetainedBytes = size_t{64} * 1024;
-constexpr size_t kMaxPairwiseSiblings = 32;
-constexpr size_t kSketches = 512;
-
 constexpr std::pair<std::string_view, Mark> kMarkedKeys[] = {
     {"delta.generationExpression", kGenerated},
     {"delta.identity.start", kIdentityStart},
@@ -40,6 +38,12 @@ constexpr std::pair<std::string_view, Mark> kMarkedKeys[] = {
     {"EXISTS_DEFAULT", kExistsDefault},
 };
 
+// Unlike ==, it always compiles to a few comparisons of whole words.
+template <size_t kSize>
+[[gnu::always_inline]] inline bool Is(std::string_view text, const char (&word)[kSize]) {
+  return text.size() == kSize - 1 && std::memcmp(text.data(), word, kSize - 1) == 0;
+}
+
 bool NeedsMapping(std::string_view name) {
   static constexpr auto kForbidden = [] {
     std::array<bool, 256> forbidden{};
@@ -50,10 +54,10 @@ bool NeedsMapping(std::string_view name) {
 }
 
 // Equal for ASCII names that differ only in letter case, and seldom for others.
-size_t SketchOf(std::string_view name) {
-  if (name.empty()) return 0;
-  const auto folded = [](unsigned char c) -> size_t { return c | ' '; };
-  return (name.size() * 67 + folded(name.front()) * 13 + folded(name.back())) % kSketches;
+uint64_t SketchOf(std::string_view name) {
+  uint64_t sketch = 0;
+  for (const unsigned char c : name) sketch = sketch * 131 + (c | ' ');
+  return sketch;
 }
 
 template <typename T>
@@ -140,7 +144,7 @@ class SchemaParser {
     }
     if (parent == Column::kTopLevel) columns_.reserve(fields->size());
     for (const dom::element field : *fields) ParseField(parent, field, depth);
-    MarkDuplicates(parent + 1, fields->size());
+    MarkDuplicates(parent + 1);
   }
 
   void ParseField(int parent, dom::element element, int depth) {
@@ -151,13 +155,13 @@ class SchemaParser {
     const auto field = As<dom::object>(element);
     if (field) {
       for (const auto [key, value] : *field) {
-        if (key == "name") {
+        if (Is(key, "name")) {
           name = As<std::string_view>(value);
-        } else if (key == "type") {
+        } else if (Is(key, "type")) {
           type = value;
-        } else if (key == "nullable") {
+        } else if (Is(key, "nullable")) {
           nullable = As<bool>(value);
-        } else if (key == "metadata") {
+        } else if (Is(key, "metadata")) {
           metadata = As<dom::object>(value);
         }
       }
@@ -178,8 +182,13 @@ class SchemaParser {
     if (type) ParseType(at, *type, depth);
     Close(at);
     if (!metadata || metadata->size() == 0) return;
-    for (const auto [key, value] : *metadata) ParseMetadata(at, key, value);
-    if (metadata->size() > 1) CheckKeysDiffer(at, *metadata);
+    size_t others = 0;
+    for (const auto [key, value] : *metadata) {
+      if (TakeIdOrPhysicalName(columns_[at], key, value)) continue;
+      ParseMetadata(at, key, value);
+      ++others;
+    }
+    if (others > 0 && metadata->size() > 1) CheckKeysDiffer(at, *metadata);
     if (parent == Column::kTopLevel && columns_[at].Has(kIdentity)) ParseIdentity(at, *metadata);
     schema_.marks_ |= columns_[at].marks;
   }
@@ -252,6 +261,21 @@ class SchemaParser {
     if (!nullable) columns_[at].marks |= kNotNull;
     ParseType(at, type, depth);
     Close(at);
+  }
+
+  // Each column of a mapped table has these two, and most have nothing else.
+  static bool TakeIdOrPhysicalName(Column& column, std::string_view key, dom::element value) {
+    if (Is(key, "delta.columnMapping.id") && !column.id &&
+        value.type() == dom::element_type::INT64) {
+      column.id = value.get_int64().value_unsafe();
+    } else if (Is(key, "delta.columnMapping.physicalName") && !column.physical_name &&
+               value.is_string()) {
+      column.physical_name = value.get_string().value_unsafe();
+    } else {
+      return false;
+    }
+    column.marks |= kMappingMetadata;
+    return true;
   }
 
   void ParseMetadata(int at, std::string_view key, dom::element value) {
@@ -368,34 +392,23 @@ class SchemaParser {
     }
   }
 
-  void MarkDuplicates(int first, size_t count) {
-    const int end = static_cast<int>(columns_.size());
-    bool pairwise = count <= kMaxPairwiseSiblings;
-    for (int at = first; pairwise && at < end; at = columns_[at].end)
-      pairwise = IsAscii(columns_[at].name);
-    absl::flat_hash_set<std::string> seen;
-    if (!pairwise) seen.reserve(count);
-    std::bitset<kSketches> sketched;
-    for (int at = first; at < end; at = columns_[at].end) {
-      const std::string_view name = columns_[at].name;
-      if (const size_t sketch = SketchOf(name); pairwise && !sketched[sketch]) {
-        sketched[sketch] = true;
-        continue;
-      }
-      if (pairwise ? !HasEarlierTwin(first, at) : seen.insert(Lowercase(name)).second) continue;
+  void MarkDuplicates(int first) {
+    size_t count = 0;
+    for (int at = first; at < std::ssize(columns_); at = columns_[at].end) ++count;
+    if (!MayHaveDuplicates(first, count)) return;
+    absl::flat_hash_set<std::string> seen(count);
+    for (int at = first; at < std::ssize(columns_); at = columns_[at].end) {
+      if (seen.insert(Lowercase(columns_[at].name)).second) continue;
       columns_[at].marks |= kDuplicate;
       schema_.marks_ |= kDuplicate;
     }
   }
 
-  bool HasEarlierTwin(int first, int at) const {
-    const std::string_view name = columns_[at].name;
-    for (int other = first; other < at; other = columns_[other].end) {
-      const std::string_view other_name = columns_[other].name;
-      // Numbered columns differ at the end, so look there first.
-      if (other_name.size() != name.size()) continue;
-      if (!name.empty() && (other_name.back() | ' ') != (name.back() | ' ')) continue;
-      if (absl::EqualsIgnoreCase(other_name, name)) return true;
+  bool MayHaveDuplicates(int first, size_t count) {
+    sketches_.Reset(count);
+    for (int at = first; at < std::ssize(columns_); at = columns_[at].end) {
+      const std::string_view name = columns_[at].name;
+      if (!IsAscii(name) || !sketches_.Add(SketchOf(name))) return true;
     }
     return false;
   }
@@ -404,6 +417,7 @@ class SchemaParser {
   std::vector<Column>& columns_;
   int max_depth_;
   std::vector<std::string_view> keys_;
+  RepeatFilter sketches_;
 };
 
 std::shared_ptr<const Schema> Schema::Parse(std::string_view json, int max_depth) {

@@ -29,6 +29,8 @@ namespace {
 
 constexpr size_t kMostBytesOfLine = 200;
 constexpr size_t kMostBytesOfName = 4096;
+// A column takes a few bytes in SQL, and this many times as much once it is parsed.
+constexpr int64_t kGrowthOfColumns = 64;
 
 // The line of `script` with this number, which is in or near the piece.
 std::string LineOf(std::string_view script, const Piece& piece, int line) {
@@ -86,6 +88,7 @@ class Checker {
       findings.Note(Code::FINDINGS_OMITTED, "",
                     absl::StrCat(omitted_, " more findings are not shown."));
     Report(std::move(findings), *response_.mutable_findings());
+    RETURN_IF_ERROR(Reserve(executor_.MemoryToRun({})));
     WriteSummary(catalog_, policy_, limits_, engines_, response_);
     return absl::OkStatus();
   }
@@ -167,10 +170,26 @@ class Checker {
     while (std::optional<Piece> piece = splitter.Next()) {
       piece->reviewed |= reviewed;
       Findings findings(limits_.max_findings);
+      RETURN_IF_ERROR(Reserve(MemoryToParse(piece->text)));
       Statement statement = Parse(*piece, source.in_code, findings);
       RETURN_IF_ERROR(Check(source, *piece, statement, findings));
     }
     return absl::OkStatus();
+  }
+
+  // Asks whether to go on, with a step that takes this much memory beside what is kept.
+  absl::Status Reserve(int64_t step_bytes) const {
+    const auto variables = static_cast<int64_t>(settings_.bytes());
+    return checkpoint_(executor_.kept_bytes() + (variables + step_bytes) / kCopiesOfAnswer);
+  }
+
+  int64_t MemoryToParse(std::string_view text) const {
+    const bool is_dynamic = absl::StrContainsIgnoreCase(text.substr(0, 1024), "EXECUTE");
+    const size_t references = std::ranges::count(text, '$') + (is_dynamic ? text.size() : 0);
+    const size_t size = std::min(text.size() + references * settings_.longest_value(), bytes_left_);
+    const bool may_have_columns = references > 0 || absl::StrContainsIgnoreCase(text, "TABLE");
+    return static_cast<int64_t>(
+        3 * size + (may_have_columns ? kGrowthOfColumns * std::min(size, kMaxStatementBytes) : 0));
   }
 
   Statement Parse(const Piece& piece, bool in_code, Findings& findings) {
@@ -231,6 +250,7 @@ class Checker {
         kMaxStatements)
       findings.Error(Code::LIMIT_EXCEEDED, "files",
                      "The scripts have more than 100,000 statements.", "Check fewer at a time.");
+    RETURN_IF_ERROR(Reserve(executor_.MemoryToRun(statement)));
     if (executor_.Run(statement, findings)) {
       response_.set_statements_checked(response_.statements_checked() + 1);
     } else {
@@ -261,8 +281,7 @@ class Checker {
       WriteSource(source, piece, line, *finding.mutable_source());
       *response_.add_findings() = std::move(finding);
     }
-    // The findings are few, and the tables are written last.
-    return checkpoint_(0);
+    return absl::OkStatus();
   }
 
   const v1::CheckSqlRequest& request_;

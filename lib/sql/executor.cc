@@ -22,6 +22,11 @@ namespace {
 constexpr size_t kBytesPerSetting = 128;
 // What a column takes in a schema, beside its name.
 constexpr size_t kBytesPerName = 64;
+// What the summary says of a table and the engines that it locks out.
+constexpr int64_t kBytesOfSummary = 1024;
+// Planning holds a table's metadata in several forms, before and after. Column mapping also triples
+// the size of a new schema.
+constexpr int64_t kCopiesOfTable = 12, kCopiesOfNewColumns = 24;
 
 bool RestsOnProperties(const v1::PlanTableChangeRequest& change) {
   return change.has_rename_column() || change.has_drop_columns() || change.has_drop_constraint();
@@ -48,6 +53,13 @@ void AdaptToScript(const Statement& statement, bool vendor, Findings& findings) 
 }
 
 }  // namespace
+
+int64_t Executor::MemoryToRun(const Statement& statement) const {
+  size_t new_bytes = 0;
+  for (const auto& change : statement.changes) new_bytes += change.ByteSizeLong();
+  return kCopiesOfTable * largest_table_bytes_ +
+         kCopiesOfNewColumns * static_cast<int64_t>(new_bytes);
+}
 
 bool Executor::Spend(size_t bytes, Findings& findings) {
   planned_bytes_ += static_cast<int64_t>(bytes);
@@ -149,6 +161,12 @@ bool Executor::Apply(v1::PlanTableChangeRequest& change, CatalogEntry& entry, St
       if (named != statement.lines.end())
         statement.lines.try_emplace(Lowercase(cause.feature()), int{named->second});
     }
+    const auto size = static_cast<int64_t>(response.table().ByteSizeLong());
+    kept_bytes_ +=
+        change.has_create()
+            ? size + kBytesOfSummary
+            : std::max<int64_t>(size - static_cast<int64_t>(stored.table.ByteSizeLong()), 0);
+    largest_table_bytes_ = std::max(largest_table_bytes_, size);
     stored.table = std::move(*response.mutable_table());
     stored.engine_assigned_keys.assign(response.engine_assigned_keys().begin(),
                                        response.engine_assigned_keys().end());

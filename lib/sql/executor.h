@@ -36,6 +36,11 @@ class Executor {
   // For a statement that is not understood, and may have done anything to its table.
   void LoseTrackOf(const Statement& statement);
 
+  // Estimates of what the tables so far take in an answer, and of the memory that a statement takes
+  // while it runs.
+  int64_t kept_bytes() const { return kept_bytes_; }
+  int64_t MemoryToRun(const Statement& statement) const;
+
  private:
   // False when the source cannot be copied.
   bool CopySource(Statement& statement, Findings& findings);
@@ -82,7 +87,7 @@ class Executor {
   const Limits& limits_;
   Settings& settings_;
   Catalog& catalog_;
-  int64_t planned_bytes_ = 0;
+  int64_t planned_bytes_ = 0, kept_bytes_ = 0, largest_table_bytes_ = 0;
   bool named_platform_ = false;
 };
 

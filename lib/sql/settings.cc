@@ -30,7 +30,12 @@ Settings::Settings(const StringMap& initial, const StringMap& variables, Dialect
                    const Limits& limits)
     : dialect_(dialect), max_depth_(limits.max_schema_depth) {
   for (const auto& [key, value] : initial) Store(key, value);
-  for (const auto& [name, value] : variables) variables_[BareName(name)] = value;
+  for (const auto& [name, value] : variables) Count(variables_[BareName(name)] = value);
+}
+
+void Settings::Count(std::string_view value) {
+  bytes_ += value.size();
+  longest_value_ = std::max(longest_value_, value.size());
 }
 
 void Settings::Check(std::string_view key, std::string_view value, Findings& findings) const {
@@ -49,7 +54,7 @@ void Settings::Store(const std::string& key, const std::optional<std::string>& v
   variables_.erase(key);
   delta_settings_.erase(key);
   if (!value) return;
-  variables_[key] = *value;
+  Count(variables_[key] = *value);
   if (MayConcernDelta(key)) delta_settings_[key] = *value;
 }
 
@@ -66,7 +71,7 @@ void Settings::Declare(const std::string& name, const std::optional<std::string>
   if (name.empty()) {
     declared_ = {};
   } else if (value) {
-    declared_[name] = *value;
+    Count(declared_[name] = *value);
   } else {
     declared_.erase(name);
   }

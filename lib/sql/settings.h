@@ -32,6 +32,9 @@ class Settings {
 
   const StringMap& delta_settings() const { return delta_settings_; }
   const Variables& variables() const { return variables_; }
+  // Upper bounds, of all the values together and of any one.
+  size_t bytes() const { return bytes_; }
+  size_t longest_value() const { return longest_value_; }
   Syntax syntax() const;
   bool WritesChangeSchemas() const;
   // Empty for Spark's own.
@@ -39,10 +42,12 @@ class Settings {
 
  private:
   void Store(const std::string& key, const std::optional<std::string>& value);
+  void Count(std::string_view value);
   bool Is(std::string_view key, std::string_view value) const;
 
   Dialect dialect_;
   int max_depth_;
+  size_t bytes_ = 0, longest_value_ = 0;
   StringMap delta_settings_;
   Variables variables_, declared_;
   // What RESET brings back, for each key that SET has changed.

@@ -5,11 +5,13 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "lib/properties/scalars.h"
 #include "lib/releases/keys.h"
 #include "lib/table/column_rules.h"
+#include "lib/text/repeat_filter.h"
 #include "lib/text/text.h"
 
 namespace deltapolicy {
@@ -49,6 +51,21 @@ bool NamesPart(const Schema& schema, const Schema::NestedId& nested) {
   return rest.empty() && at != nested.column;
 }
 
+// Empty unless each field has an id and a physical name that are surely its own.
+std::optional<int64_t> HighestIdIfPlainlySound(const Schema& schema) {
+  RepeatFilter seen;
+  seen.Reset(2 * schema.columns().size());
+  int64_t highest = 0;
+  for (const Column& column : schema.columns()) {
+    if (!column.is_field) continue;
+    if (!column.id || !column.physical_name || !std::in_range<int32_t>(*column.id) ||
+        !seen.Add(*column.id) || !seen.Add(absl::HashOf(*column.physical_name, column.parent)))
+      return std::nullopt;
+    highest = std::max(highest, *column.id);
+  }
+  return highest;
+}
+
 void CheckMaxColumnId(const TableState& table, int64_t highest_id, int64_t highest_of_fields,
                       Findings& findings) {
   const std::optional<std::string_view> recorded = table.config.Find(keys::kMaxColumnId);
@@ -72,6 +89,9 @@ void CheckColumnMapping(const TableState& table, Findings& findings) {
   if (!table.MapsColumns() || !schema.sound()) return;
   // A planned table has no ids yet.
   if (std::ranges::count(table.engine_assigned_keys, keys::kMaxColumnId) > 0) return;
+  if (const std::optional<int64_t> highest =
+          table.IcebergCompatVersion() < 2 ? HighestIdIfPlainlySound(schema) : std::nullopt)
+    return CheckMaxColumnId(table, *highest, *highest, findings);
   const auto report = [&](const Column& column, std::string_view what) {
     ReportColumn(schema, column, Severity::kError, Code::INVALID_COLUMN_MAPPING, what,
                  "Give every field its own delta.columnMapping.id and physicalName.", findings);

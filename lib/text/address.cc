@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "re2/re2.h"
 
 namespace deltapolicy {
 namespace {
@@ -35,6 +36,11 @@ bool IsLoopback(std::string_view address) {
     if (!IsLoopbackHost(each)) return false;
   }
   return true;
+}
+
+bool IsUri(std::string_view location) {
+  static constexpr LazyRE2 kScheme = {R"([A-Za-z][A-Za-z0-9+.-]*:/)"};
+  return RE2::Consume(&location, *kScheme);
 }
 
 std::string FaultOfAddress(const std::string& address) {

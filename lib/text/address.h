@@ -10,6 +10,9 @@ namespace deltapolicy {
 // Unix socket. No name is resolved, so any other name counts as remote.
 bool IsLoopback(std::string_view address);
 
+// True for text that starts with a scheme, such as "s3://" or "file:/".
+bool IsUri(std::string_view location);
+
 // Why this is not HOST:PORT or unix:PATH, or empty.
 std::string FaultOfAddress(const std::string& address);
 

@@ -5,9 +5,9 @@
 #include <span>
 #include <string_view>
 
-#include "server/runtime/current.h"
 #include "server/runtime/decision_log.h"
 #include "server/runtime/metrics.h"
+#include "server/runtime/threads/current.h"
 #include "server/runtime/tokens.h"
 
 namespace deltapolicy {

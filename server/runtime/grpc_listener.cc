@@ -34,6 +34,10 @@ absl::StatusOr<int> GrpcListener::Listen(TlsIdentity* tls) {
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                              kMinPingIntervalMilliseconds);
+  // Left to itself, gRPC lets each stream run so far ahead of its reader that a few fill the quota,
+  // and it then resets calls at random. A message that is being read gets room for all of it.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kStreamWindowBytes);
   builder.SetMaxReceiveMessageSize(front_.max_request_bytes);
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(front_.max_buffered_bytes));
   for (grpc::Service* service : front_.services) builder.RegisterService(service);

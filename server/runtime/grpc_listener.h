@@ -18,6 +18,9 @@ class Service;
 
 namespace deltapolicy {
 
+// How far a caller may send ahead of what a stream has read.
+inline constexpr int kStreamWindowBytes = 512 << 10;
+
 struct GrpcFront {
   std::string address;
   std::vector<grpc::Service*> services;

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "server/runtime/current.h"
+#include "server/runtime/threads/current.h"
 
 namespace grpc {
 class ServerCredentials;

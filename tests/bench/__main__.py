@@ -7,7 +7,7 @@ import re
 import sys
 import tempfile
 
-from tests.bench import functions, lake, network, opa, report, soak, sql
+from tests.bench import functions, isolation, lake, network, opa, report, soak, sql
 
 GROUPS = {
     "functions": functions.beside_the_jvm,
@@ -17,6 +17,8 @@ GROUPS = {
     "opa": opa.beside_opa,
     "scan": lake.beside_deltalake,
     "sql": sql.beside_spark,
+    "startup": sql.beside_squawk,
+    "isolation": isolation.beside_hurtful_callers,
     "latency": network.latency_and_footprint,
 }
 
@@ -31,12 +33,13 @@ def main() -> int:
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--only", choices=GROUPS, action="append", help="run this group; repeats")
     choice.add_argument("--soak", action="store_true", help="run the soak instead")
+    parser.add_argument("--leak", action="store_true", help="plant a leak: the soak must fail")
     parser.add_argument("--quick", action="store_true", help="try it out: the figures are rough")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         run = report.Run(pathlib.Path(scratch), options.quick)
         if options.soak:
-            return soak.soak(run)
+            return soak.soak(run, options.leak)
         load_before = os.getloadavg()[0]
         rows: list[report.Row] = []
         for name in options.only or GROUPS:

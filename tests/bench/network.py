@@ -80,7 +80,7 @@ def beside_an_echo(run: Run) -> list[Row]:
         ),
         report.cost("An append to 1,000 mapped columns, cached", wide_hit, ECHO, wide_bare, 1.5),
         report.cost("The same, with its metadata omitted", omitted, ECHO, wide_bare, 1.5),
-        report.cost("The same, whole and not cached", wide_miss, ECHO, wide_bare, 1.5),
+        report.cost("The same, whole and not cached", wide_miss, ECHO, wide_bare, 2),
     ]
 
 

@@ -1,8 +1,9 @@
-"""A million good and bad calls, under policy reloads. Memory must end flat."""
+"""A million good and bad calls, under policy reloads. The live heap must end flat."""
 
 import contextlib
 import itertools
 import pathlib
+import re
 import signal
 import statistics
 import threading
@@ -15,14 +16,17 @@ from tests.bench import inputs, load
 from tests.bench.load import ALLOWED, ANSWERED, DENIED, INVALID, TOO_LARGE, Call
 from tests.bench.opa import proposal_call
 from tests.bench.report import Run, require
-from tests.support.server import Server, running_server
+from tests.support.server import BINARIES, Server, running_server
 
 CALLS = 1_000_000
 SEGMENTS = 20
 MAX_SECONDS = 900
 RELOAD_SECONDS = 0.1
-# Four bytes for each call between the two quarters that are compared.
-MAX_GROWTH_BYTES = 2_000_000
+PROBED_SERVER = BINARIES / "tests/bench/probed_server"
+# Under one smallest block for every ten calls between the two quarters that are compared.
+MAX_GROWTH_BYTES_A_CALL = 1
+# About one block for each call.
+LEAK = {"LEAK_EVERY": "100"}
 # The good files agree on every verdict, and a bad one must leave the last good one in force.
 POLICY_FILES = [
     inputs.policy(),
@@ -99,7 +103,13 @@ def reloading(server: Server, policy: pathlib.Path, decisions: pathlib.Path) -> 
             churning.result()
 
 
-def soak(run: Run) -> int:
+def live_bytes(server: Server) -> int:
+    """The least of a few readings once the calls have ended, since a reload takes some."""
+    time.sleep(1)
+    return min(map(int, re.findall(r"live bytes: (\d+)", server.log())[-8:]))
+
+
+def soak(run: Run, leaks: bool) -> int:
     calls = load.write_calls(run, "mixed", mixed_calls())
     policy, decisions = run.scratch / "policy.yaml", run.scratch / "decisions.jsonl"
     policy.write_text(POLICY_FILES[0])
@@ -107,12 +117,12 @@ def soak(run: Run) -> int:
     sizes = []
     start = time.monotonic()
     flags = [load.METRICS_ON, f"--policy={policy}", f"--decision-log={decisions}"]
-    with running_server(*flags) as server:
+    with running_server(*flags, binary=PROBED_SERVER, env=LEAK if leaks else {}) as server:
         with reloading(server, policy, decisions) as logged:
             for _ in range(SEGMENTS):
                 require(time.monotonic() - start < MAX_SECONDS, "the soak ran out of time")
                 load.send(server, calls, total // SEGMENTS)
-                sizes.append(load.memory_bytes(server.process.pid))
+                sizes.append(live_bytes(server))
         server.process.terminate()
         require(server.process.wait(30) == 0, "the server did not stop cleanly")
         good, bad = map(server.log().count, ["reloaded the policy", "kept the last good policy"])
@@ -124,9 +134,9 @@ def soak(run: Run) -> int:
     )
     print(f"{total:,} calls had the right outcome, in {time.monotonic() - start:.0f} s.")
     print(f"Reloads: {good} good, {bad} refused. Decisions logged: at least {sum(logged):,}.")
-    print("Resident MB:", *(f"{size / 1e6:.1f}" for size in sizes))
-    print(f"Median of the second quarter {early / 1e6:.1f} MB, of the last {late / 1e6:.1f} MB.")
+    print("Live MB:", *(f"{size / 1e6:.2f}" for size in sizes))
+    print(f"Median of the second quarter {early / 1e6:.2f} MB, of the last {late / 1e6:.2f} MB.")
     require(min(good, bad) >= SEGMENTS, "too few reloads took place")
     require(sum(logged) >= total // 2, "too few decisions were logged")
-    require(late - early <= MAX_GROWTH_BYTES, "memory did not end flat")
+    require(late - early <= MAX_GROWTH_BYTES_A_CALL * total, "the live heap did not end flat")
     return 0

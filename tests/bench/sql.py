@@ -1,11 +1,13 @@
-"""`delta-policy check-sql` beside Delta Spark running the same script on empty tables."""
+"""`delta-policy check-sql` beside Delta Spark running the same script, and beside Squawk's start."""
 
 import json
+import os
 import statistics
 import subprocess
 import time
 
 from tests.bench.report import Row, Run, cost, duration, require
+from tests.interop import packages
 from tests.interop.spark import start_quick_spark
 from tests.support.server import CLI
 
@@ -54,3 +56,22 @@ def beside_spark(run: Run) -> list[Row]:
         Row(work, duration(ours), "Delta Spark", duration(theirs), ratio),
         cost(f"{10 * len(script)} statements", longer, work, ours, 10),
     ]
+
+
+def cpu_of(*command: str | os.PathLike[str]) -> float:
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    require(status == 0, f"{command[0]} found fault with its statement")
+    return usage.ru_utime + usage.ru_stime
+
+
+def beside_squawk(run: Run) -> list[Row]:
+    squawk = packages.python_with("squawk-cli==2.70.0").with_name("squawk")
+    ours, theirs = run.scratch / "delta.sql", run.scratch / "postgres.sql"
+    ours.write_text("CREATE TABLE IF NOT EXISTS t (id BIGINT) USING delta;\n")
+    theirs.write_text("CREATE TABLE IF NOT EXISTS t (id BIGINT);\n")
+    rounds = [
+        (cpu_of(CLI, "check-sql", ours), cpu_of(squawk, theirs)) for _ in range(run.scaled(40))
+    ]
+    mine, others = zip(*rounds, strict=True)
+    return [cost("check-sql on one statement", mine, "Squawk", others, 10)]

@@ -24,7 +24,7 @@ Client ConnectTo(int port, absl::Duration deadline) {
 
 TEST(Client, GivesTheSameOutcomesRemotelyAndInProcess) {
   DaemonState daemon(kRpcNames);
-  ServiceState state(daemon, 10, 1 << 20);
+  ServiceState state(daemon, ServerOptions());
   state.evaluator.Set(std::make_shared<const Evaluator>());
   const std::unique_ptr<grpc::Service> service = MakePolicyService(state);
   int port = 0;

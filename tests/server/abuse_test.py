@@ -75,6 +75,19 @@ def test_work_stops_when_its_grpc_caller_cancels():
         assert ended(server, "CANCELLED") == 1
 
 
+def test_a_server_at_its_count_of_calls_refuses_long_work_first_and_recovers():
+    with running_server("--max-concurrent-calls=2") as server:
+        stub = server.stub()
+        pending = stub.Batch.future(request("Batch", **LONG_WORK), timeout=600)
+        await_work(server)
+        failure = failure_of(lambda: call(stub, "Batch"))
+        assert (failure.code, failure.reason) == (grpc.StatusCode.RESOURCE_EXHAUSTED, "SERVER_BUSY")
+        assert "--max-concurrent-calls" in failure.message
+        assert call(stub, "ListFeatures").features
+        pending.cancel()
+        eventually(lambda: stub.Batch.future(request("Batch"), timeout=60).exception() is None)
+
+
 def test_work_stops_at_an_http_deadline_and_when_the_caller_hangs_up():
     with running_server(METRICS, HTTP_ON) as server:
         link = connect(server)

@@ -1,3 +1,4 @@
+import gzip
 import http.client
 import json
 import socket
@@ -78,7 +79,6 @@ def test_other_mistakes_have_their_status(server):
     assert send(link, "Nope", {}).status == send(link, "/").status == 404
     assert send(link, "ListFeatures").status == 405
     assert send(link, "ListFeatures", {}, {"Content-Type": "text/plain"}).status == 415
-    assert send(link, "ListFeatures", {}, JSON | {"Content-Encoding": "gzip"}).status == 501
     assert send(link, "ListFeatures", {}, JSON | {"Connect-Timeout-Ms": "1s"}).summary() == INVALID
 
 
@@ -189,3 +189,18 @@ def test_a_null_in_a_map_is_refused_by_its_key(rpc, body):
         assert "'team' is null" in reply.json()["message"]
         absent = {"properties": {"team": "a: null"}, "sessionConf": None}
         assert send(connect(server), "ValidateProperties", absent).status == 200
+
+
+def test_gzip_is_taken_with_the_limit_on_its_inflated_size():
+    text = json.dumps({"keys": ["k" * 900]}).encode()
+    packed, headers = gzip.compress(text), JSON | {"Content-Encoding": "gzip"}
+    bomb = gzip.compress(text + b" " * 100_000)
+    with running_server(HTTP_ON, "--max-request-bytes=1000") as server:
+        link = connect(server)
+        plain = send(link, "ClassifyKeys", text)
+        assert (plain.status, send(link, "ClassifyKeys", packed, headers).body) == (200, plain.body)
+        assert send(link, "ClassifyKeys", bomb, headers).summary()[2] == "LIMIT_EXCEEDED"
+        for broken in (text, bomb[:-4] + packed[-4:], packed + packed, packed[:20] + packed[-8:]):
+            assert send(link, "ClassifyKeys", broken, headers).status == 400
+        other = send(link, "ClassifyKeys", text, JSON | {"Content-Encoding": "br"})
+        assert (other.status, other.headers["Accept-Encoding"]) == (501, "gzip")

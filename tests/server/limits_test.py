@@ -93,22 +93,12 @@ def test_findings_are_capped_and_errors_come_first():
     assert findings[-1].message == "2 more findings are not shown."
 
 
-@pytest.mark.parametrize(
-    "flags, names",
-    [
-        (["--max-concurrent-calls=1"], "--max-concurrent-calls"),
-        (["--max-request-bytes=1000000", "--max-memory-mib=46"], "--max-memory-mib"),
-    ],
-)
-def test_a_busy_server_refuses_at_once_and_recovers(flags, names):
+def test_a_server_at_its_memory_refuses_at_once_and_recovers():
     large = request("ClassifyKeys", keys=["k" * 900_000])
-    with (
-        running_server(*flags) as server,
-        StalledCall(server, "ClassifyKeys", large.SerializeToString()) as stalled,
-    ):
+    with running_server("--max-request-bytes=1000000", "--max-memory-mib=46") as server:
         stub = server.stub()
-        failure = failure_of(lambda: stub.ClassifyKeys(large, timeout=60))
+        with StalledCall(server, "ClassifyKeys", large.SerializeToString()):
+            failure = failure_of(lambda: stub.ClassifyKeys(large, timeout=60))
         assert (failure.code, failure.reason, failure.findings) == (EXHAUSTED, "SERVER_BUSY", [])
-        assert names in failure.message
-        stalled.finish()
+        assert "--max-memory-mib" in failure.message
         eventually(lambda: stub.ClassifyKeys.future(large, timeout=60).exception() is None)

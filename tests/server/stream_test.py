@@ -10,7 +10,6 @@ from tests.support.cases import read_cases
 from tests.support.failures import failure_of
 from tests.support.operating import eventually, metric
 from tests.support.server import CLI, ROOT, api, is_sanitized, running_server
-from tests.support.stalled_call import StalledCall
 from tests.support.tables import add, column, commit, errors, request, table
 
 Piece = api.ValidateCommitStreamRequest
@@ -162,13 +161,14 @@ def test_the_cli_streams_what_no_request_can_hold(tmp_path):
 
 def test_the_cli_waits_for_a_busy_server(tmp_path):
     (tmp_path / "commit.json").write_bytes(SMALL)
-    large = request("ClassifyKeys", keys=["k" * 900_000]).SerializeToString()
-    with (
-        running_server("--max-concurrent-calls=1", "--metrics-listen=127.0.0.1:0") as server,
-        StalledCall(server, "ClassifyKeys", large) as stalled,
-    ):
+    script = "CREATE TABLE t (id INT) USING delta;" + "ALTER TABLE t ALTER id COMMENT 'c';" * 9000
+    long_work = request("Batch", items=[{"checkSql": {"files": [{"text": script}]}}] * 50)
+    with running_server("--max-concurrent-calls=1", "--metrics-listen=127.0.0.1:0") as server:
+        idle = server.cpu_seconds()
+        pending = server.stub().Batch.future(long_work, timeout=600)
+        eventually(lambda: server.cpu_seconds() > idle + 0.2)
         cli = check_commit(tmp_path, server)
         busy = 'calls_total{rpc="ValidateCommit",status="RESOURCE_EXHAUSTED"}'
         eventually(lambda: metric(server, busy) >= 2)
-        stalled.finish()
+        pending.cancel()
         assert "Allowed" in cli.communicate(timeout=200)[0]

@@ -22,6 +22,7 @@ BINARIES = pathlib.Path(
 SERVER = BINARIES / "server/delta-policy-server"
 CLI = BINARIES / "client/delta-policy"
 GATEWAY = BINARIES / "client/unity/delta-policy-unity"
+S3_GATE = BINARIES / "client/delta-policy-s3"
 
 sys.path.append(str(ROOT / "proto"))
 api, services = grpc.protos_and_services("deltapolicy/v1/policy_service.proto")

@@ -47,6 +47,8 @@ enum class Statement : uint8_t {
 // The command line. Each command reads the fields that it has options for. All text but paths is
 // valid UTF-8.
 struct Arguments {
+  // As typed, without the program's name.
+  std::vector<std::string> command_line;
   Connection connection;
   bool json = false;
   std::string delta_version;

@@ -11,17 +11,17 @@
 #include <system_error>
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "client/cli/commands/table_folder.h"
 #include "client/cli/io/terminal.h"
 #include "client/cli/properties/json_text.h"
 #include "client/cli/table/table_file.h"
-#include "client/cli/table/table_log.h"
 #include "client/input/encoding.h"
 #include "client/input/files.h"
-#include "client/log/snapshot.h"
 #include "lib/properties/session.h"
 #include "lib/sql/columns.h"
 #include "lib/sql/settings.h"
 #include "lib/status_macros.h"
+#include "lib/text/address.h"
 #include "lib/text/text.h"
 #include "lib/text/unicode.h"
 
@@ -67,19 +67,6 @@ absl::StatusOr<StringMap> ParseAssignments(const std::vector<std::string>& assig
     }
   }
   return properties;
-}
-
-absl::StatusOr<TableFile> ReadTableFolder(const TableSource& source) {
-  ASSIGN_OR_RETURN(const delta_log::LogListing log, ListTableLog(source.path));
-  ASSIGN_OR_RETURN(delta_log::Snapshot snapshot,
-                   delta_log::ReadSnapshot(log, source.version.value_or(log.latest_version),
-                                           ShowProgress("commits")));
-  TableFile file{std::move(snapshot.table), std::move(snapshot.warnings)};
-  if (log.has_newer_staged_commits && !source.version) {
-    file.warnings.push_back(absl::StrCat("read version ", log.latest_version,
-                                         "; its catalog may have accepted newer, staged commits"));
-  }
-  return file;
 }
 
 absl::StatusOr<TableFile> ReadTableFile(const TableSource& source) {
@@ -158,18 +145,15 @@ absl::StatusOr<v1::Table> ReadTable(const TableSource& source) {
   return std::move(file.table);
 }
 
-delta_log::Depth DepthOf(const Arguments& arguments) {
-  using enum delta_log::Depth;
-  return arguments.quick ? kQuick : arguments.files ? kFiles : kLog;
-}
+bool IsTableFolder(const std::string& location) { return IsUri(location) || IsFolder(location); }
 
 std::string LocationOf(const Arguments& arguments) {
   const std::string& table = arguments.table.path;
   if (!arguments.table_location.empty() || table.empty() || !IsTableFolder(table))
     return arguments.table_location;
-  const absl::StatusOr<delta_log::Place> place = Locate(table);
+  const absl::StatusOr<std::string> place = ResolveFolder(table);
   if (!place.ok()) return "";
-  const std::string_view folder = absl::StripSuffix(place->path, "/_delta_log");
+  const std::string_view folder = absl::StripSuffix(*place, "/_delta_log");
   return IsUtf8(folder) ? std::string(folder) : Printable(folder);
 }
 

@@ -7,7 +7,6 @@
 
 #include "absl/status/statusor.h"
 #include "client/cli/commands/arguments.h"
-#include "client/log/depth.h"
 #include "deltapolicy/v1/policy_service.pb.h"
 #include "deltapolicy/v1/table.pb.h"
 
@@ -28,7 +27,8 @@ absl::StatusOr<v1::Table> ReadTable(const TableSource& source);
 // --table-location, or else the table's own folder. Empty for a table that was given as a file.
 std::string LocationOf(const Arguments& arguments);
 
-delta_log::Depth DepthOf(const Arguments& arguments);
+// False for a local file, and for standard input.
+bool IsTableFolder(const std::string& location);
 
 // Takes Delta's JSON or SQL's list of columns, or a file with either. Those of ADD COLUMNS may be
 // `placed`.

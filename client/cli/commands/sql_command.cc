@@ -11,8 +11,8 @@
 #include "client/cli/commands/inputs.h"
 #include "client/cli/commands/report.h"
 #include "client/cli/commands/script_files.h"
+#include "client/cli/commands/table_folder.h"
 #include "client/cli/io/terminal.h"
-#include "client/cli/table/table_log.h"
 #include "client/client.h"
 #include "client/input/encoding.h"
 #include "client/input/files.h"
@@ -89,8 +89,8 @@ absl::Status AddTables(const std::string& given, bool& scanned, v1::CheckSqlRequ
   if (named) table.set_name(name);
   ASSIGN_OR_RETURN(*table.mutable_table(), ReadTable({.path = path, .version = std::nullopt}));
   if (!IsTableFolder(path)) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const delta_log::Place place, Locate(path));
-  table.set_location(IsUtf8(place.path) ? place.path : path);
+  ASSIGN_OR_RETURN(const std::string place, ResolveFolder(path));
+  table.set_location(IsUtf8(place) ? place : path);
   return absl::OkStatus();
 }
 

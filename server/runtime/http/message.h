@@ -8,6 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include <cstdint>
+#include <optional>
+#include <span>
+#include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 
 namespace deltapolicy::http {
@@ -39,6 +43,22 @@ inline void Remove(std::string_view name, Headers& headers) {
                 [&](const auto& each) { return absl::EqualsIgnoreCase(each.first, name); });
 }
 
+// For a handler that takes a request's body, and perhaps writes the response, as the bytes come.
+// Each call blocks, and fails once the client has gone or has been silent for the timeout.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  // Gives 0 at the body's end.
+  virtual absl::StatusOr<size_t> Read(std::span<char> into) = 0;
+  // After this, what the handler returns is ignored.
+  virtual absl::Status WriteHead(int status, const Headers& headers,
+                                 std::optional<int64_t> length) = 0;
+  virtual absl::Status Write(std::string_view bytes) = 0;
+  // Without it, the connection is cut, so that the client cannot take a part for the whole.
+  virtual absl::Status Finish() = 0;
+};
+
 struct Request {
   std::string method;
   // The path and the query, as they were sent.
@@ -47,6 +67,12 @@ struct Request {
   std::string body = {};
 
   // The rest is of a request that a server took.
+  std::string host = {};
+  std::string proxy_authorization = {};
+  // Of the body. Empty if that comes in chunks.
+  std::optional<int64_t> length = 0;
+  // Set in place of `body`, if the server streams.
+  Stream* stream = nullptr;
   // As gRPC writes it, such as "ipv4:127.0.0.1:41234".
   std::string peer = {};
   // The first name in the client's certificate, if it showed one.

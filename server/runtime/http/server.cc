@@ -1,81 +1,52 @@
 #include "server/runtime/http/server.h"
 
-#include <arpa/inet.h>
-#include <openssl/x509v3.h>
 #include <poll.h>
-
-#include <array>
+#include <algorithm>
+#include <atomic>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
+#include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/redirect_error.hpp>
-#include <boost/asio/ssl.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <boost/asio/thread_pool.hpp>
 #include <boost/asio/use_awaitable.hpp>
-#include <boost/beast/core.hpp>
-#include <boost/beast/http.hpp>
+#include <chrono>
 #include <list>
 #include <thread>
 #include <utility>
-
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/synchronization/notification.h"
-#include "server/runtime/current.h"
+#include "lib/status_macros.h"
+#include "server/runtime/http/exchange.h"
+#include "server/runtime/http/request_parser.h"
+#include "server/runtime/http/transport.h"
+#include "server/runtime/threads/current.h"
+#include "server/runtime/threads/workers.h"
 
 namespace deltapolicy::http {
 namespace {
 
 namespace asio = boost::asio;
-namespace beast = boost::beast;
-namespace wire = beast::http;
 using asio::awaitable;
 using asio::use_awaitable;
+using Clock = std::chrono::steady_clock;
+using Need = Transport::Progress::Need;
 using Tcp = asio::ip::tcp;
 
-constexpr uint32_t kMaxHeadBytes = 64 << 10;
+// A keep-alive client that is busy sends its next request well within this.
+constexpr auto kQuietTime = std::chrono::seconds(1);
+constexpr auto kBetweenSweeps = std::chrono::milliseconds(100);
+// Such a body is taken however full the server is. The count of connections bounds them.
+constexpr int64_t kSmallBodyBytes = 8 << 10;
+constexpr size_t kFirstReadBytes = 4 << 10, kBodyReadBytes = 64 << 10;
 
 std::string AddressOf(const Tcp::endpoint& peer) {
   const std::string host = peer.address().to_string();
   return peer.address().is_v4() ? absl::StrCat("ipv4:", host, ":", peer.port())
                                 : absl::StrCat("ipv6:%5B", host, "%5D:", peer.port());
-}
-
-// As gRPC names a peer: by its first alternative name, or else by its common name.
-std::string NameIn(const X509* certificate) {
-  if (certificate == nullptr) return {};
-  const auto text_of = [](const ASN1_STRING* text) {
-    return std::string(reinterpret_cast<const char*>(ASN1_STRING_get0_data(text)),
-                       ASN1_STRING_length(text));
-  };
-  auto* names = static_cast<GENERAL_NAMES*>(
-      X509_get_ext_d2i(certificate, NID_subject_alt_name, nullptr, nullptr));
-  const absl::Cleanup release = [names] { GENERAL_NAMES_free(names); };
-  for (int at = 0; at < sk_GENERAL_NAME_num(names); ++at) {
-    const GENERAL_NAME& name = *sk_GENERAL_NAME_value(names, at);
-    if (name.type == GEN_DNS || name.type == GEN_EMAIL || name.type == GEN_URI)
-      return text_of(name.d.ia5);
-    if (name.type != GEN_IPADD) continue;
-    const std::string bytes = text_of(name.d.iPAddress);
-    std::array<char, INET6_ADDRSTRLEN> text{};
-    if (bytes.size() == 4 || bytes.size() == 16)
-      return inet_ntop(bytes.size() == 4 ? AF_INET : AF_INET6, bytes.data(), text.data(),
-                       text.size());
-  }
-  const X509_NAME* subject = X509_get_subject_name(certificate);
-  const int common = X509_NAME_get_index_by_NID(subject, NID_commonName, -1);
-  return common < 0 ? "" : text_of(X509_NAME_ENTRY_get_data(X509_NAME_get_entry(subject, common)));
-}
-
-Headers HeadersOf(const wire::fields& fields) {
-  Headers headers;
-  for (const auto& each : fields) {
-    if (!IsAboutConnection(each.name_string()))
-      headers.emplace_back(each.name_string(), each.value());
-  }
-  return headers;
 }
 
 bool IsClosedByPeer(int socket) {
@@ -84,14 +55,44 @@ bool IsClosedByPeer(int socket) {
 }
 
 struct Connection {
-  beast::tcp_stream stream;
+  enum State : uint8_t { kIdle, kReading, kHandling, kWriting };
+
+  Tcp::socket socket;
+  Transport transport;
   std::string peer;
-  std::string certificate_name = {};
-  beast::flat_buffer buffer = {};
-  // Waiting for a request's head. Closing it then loses no work.
-  bool idle = true;
-  bool keep_alive = true;
+  Inbox inbox = {};
+  State state = kIdle;
+  Clock::time_point heard = Clock::now(), deadline = Clock::time_point::max();
+  // Its part of the buffered bytes.
+  int64_t share = 0;
+  // Its request is to be refused, to make room for smaller ones.
+  bool crowded_out = false;
+
+  bool waits_for_client() const { return state != kHandling && socket.is_open(); }
 };
+
+// False once the connection is of no more use.
+awaitable<bool> Await(Connection& connection, Need need) {
+  boost::system::error_code error;
+  if (need == Need::kClosed) co_return false;
+  if (need == Need::kNothing) {
+    connection.heard = Clock::now();
+  } else {
+    co_await connection.socket.async_wait(
+        need == Need::kReadable ? Tcp::socket::wait_read : Tcp::socket::wait_write,
+        asio::redirect_error(use_awaitable, error));
+  }
+  co_return connection.socket.is_open();
+}
+
+awaitable<bool> Send(Connection& connection, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const Transport::Progress progress = connection.transport.Write(bytes);
+    bytes.remove_prefix(progress.bytes);
+    if (!co_await Await(connection, progress.need)) co_return false;
+  }
+  co_return true;
+}
 
 }  // namespace
 
@@ -99,33 +100,22 @@ struct Connection {
 class Server::Loop {
  public:
   Loop(ServerOptions options, Handler handler)
-      : options_(std::move(options)), handler_(std::move(handler)), workers_(options_.workers) {}
+      : options_(std::move(options)), handler_(std::move(handler)) {}
 
   ~Loop() {
     io_.stop();
-    if (thread_.joinable()) thread_.join();
-    workers_.stop();
-    workers_.join();
+    if (!thread_.joinable()) return;
+    thread_.join();
+    // Coroutines refer to their connections, so they must run to their ends first.
+    acceptor_.close();
+    for (Connection& each : connections_) {
+      if (each.waits_for_client()) each.socket.close();
+    }
+    io_.restart();
+    io_.run();
   }
 
-  void SetTls(const std::string& certificate, const std::string& key, const std::string& roots) {
-    auto context = std::make_shared<Tls>();
-    asio::ssl::context& tls = context->context;
-    SSL_CTX_set_min_proto_version(tls.native_handle(), TLS1_2_VERSION);
-    // Without it, OpenSSL would ask the terminal for an encrypted key's password.
-    tls.set_password_callback([](size_t, auto) { return std::string(); });
-    tls.use_certificate_chain(asio::buffer(certificate));
-    tls.use_private_key(asio::buffer(key), asio::ssl::context::pem);
-    if (SSL_CTX_check_private_key(tls.native_handle()) != 1)
-      throw std::invalid_argument("the key is not the certificate's");
-    if (!roots.empty()) {
-      tls.add_certificate_authority(asio::buffer(roots));
-      tls.set_verify_mode(asio::ssl::verify_peer | asio::ssl::verify_fail_if_no_peer_cert);
-      // OpenSSL would otherwise fail each client that tries to resume a session.
-      SSL_CTX_set_session_id_context(tls.native_handle(), std::array<uint8_t, 1>().data(), 1);
-    }
-    tls_.Set(std::move(context));
-  }
+  void SetTls(std::shared_ptr<const TlsContext> tls) { tls_.Set(std::move(tls)); }
 
   int Listen(const std::string& address) {
     const size_t colon = address.rfind(':');
@@ -133,8 +123,10 @@ class Server::Loop {
     const auto found = Tcp::resolver(io_).resolve(
         absl::StripSuffix(absl::StripPrefix(host, "["), "]"), address.substr(colon + 1));
     acceptor_ = Tcp::acceptor(io_, found.begin()->endpoint());
+    acceptor_.non_blocking(true);
     const int port = acceptor_.local_endpoint().port();
     asio::co_spawn(io_, Accept(), asio::detached);
+    asio::co_spawn(io_, Sweep(), asio::detached);
     thread_ = std::thread([this] {
       io_.run();
       finished_.Notify();
@@ -143,157 +135,208 @@ class Server::Loop {
   }
 
   bool Drain(absl::Time deadline) {
+    draining_ = true;
     asio::post(io_, [this] {
+      // Closing the listener resets the connections that wait in its queue.
+      while (acceptor_.is_open() && !AcceptOne()) continue;
       acceptor_.close();
-      for (Connection& connection : connections_) {
-        if (connection.idle) connection.stream.close();
-      }
     });
     return finished_.WaitForNotificationWithDeadline(deadline);
   }
 
  private:
-  struct Tls {
-    mutable asio::ssl::context context{asio::ssl::context::tls_server};
-  };
-  using Place = std::list<Connection>::iterator;
+  boost::system::error_code AcceptOne() {
+    boost::system::error_code error, ignored;
+    Tcp::socket socket = acceptor_.accept(error);
+    if (error || (std::ssize(connections_) >= options_.max_connections && !CloseMostSilent()))
+      return error;
+    // NOLINTBEGIN(bugprone-unused-return-value): they fail only once the client has gone.
+    socket.set_option(Tcp::no_delay(true), ignored);
+    socket.non_blocking(true, ignored);
+    // NOLINTEND(bugprone-unused-return-value)
+    Transport transport(socket.native_handle(), tls_.Get().get());
+    std::string peer = AddressOf(socket.remote_endpoint(ignored));
+    const auto place = connections_.insert(
+        connections_.end(), {std::move(socket), std::move(transport), std::move(peer)});
+    asio::co_spawn(io_, Serve(*place),
+                   [this, place](const std::exception_ptr&) { connections_.erase(place); });
+    return error;
+  }
 
   awaitable<void> Accept() {
     while (acceptor_.is_open()) {
-      beast::error_code error;
-      Tcp::socket socket =
-          co_await acceptor_.async_accept(asio::redirect_error(use_awaitable, error));
-      if (!acceptor_.is_open()) break;
-      if (error) {
-        // Most likely, no file descriptor is left.
-        CloseOldestIdle();
-        asio::steady_timer pause(io_, std::chrono::milliseconds(10));
-        co_await pause.async_wait(use_awaitable);
-      } else if (std::ssize(connections_) < options_.max_connections || CloseOldestIdle()) {
-        socket.set_option(Tcp::no_delay(true), error);  // NOLINT(bugprone-unused-return-value)
-        std::string peer = AddressOf(socket.remote_endpoint(error));
-        const auto place = connections_.insert(
-            connections_.end(), {beast::tcp_stream(std::move(socket)), std::move(peer)});
-        // A connection that breaks or times out ends by an exception, which nobody needs to see.
-        asio::co_spawn(io_, Serve(place),
-                       [this, place](const std::exception_ptr&) { connections_.erase(place); });
+      co_await acceptor_.async_wait(Tcp::acceptor::wait_read, use_awaitable);
+      const boost::system::error_code error = AcceptOne();
+      if (!error || error == asio::error::would_block) continue;
+      // Most likely, no file descriptor is left.
+      CloseMostSilent();
+      asio::steady_timer pause(io_, std::chrono::milliseconds(10));
+      co_await pause.async_wait(use_awaitable);
+    }
+  }
+
+  // One timer for all costs a request less than its own would.
+  awaitable<void> Sweep() {
+    for (asio::steady_timer timer(io_); acceptor_.is_open() || !connections_.empty();) {
+      timer.expires_after(kBetweenSweeps);
+      co_await timer.async_wait(use_awaitable);
+      const Clock::time_point now = Clock::now();
+      for (Connection& each : connections_) {
+        const bool is_over =
+            draining_ && each.state == Connection::kIdle && now > each.heard + kQuietTime;
+        if (each.waits_for_client() && (is_over || now > each.deadline)) each.socket.close();
       }
     }
   }
 
-  bool CloseOldestIdle() {
-    for (Connection& connection : connections_) {
-      if (!connection.idle || !connection.stream.socket().is_open()) continue;
-      connection.stream.close();
-      return true;
-    }
-    return false;
+  bool CloseMostSilent() {
+    const auto silent = std::ranges::min_element(connections_, {}, [](const Connection& each) {
+      return std::pair(!each.waits_for_client(), each.heard);
+    });
+    if (silent == connections_.end() || !silent->waits_for_client()) return false;
+    silent->socket.close();
+    return true;
   }
 
-  void StartClock(Connection& connection) const {
-    connection.stream.expires_after(absl::ToChronoMilliseconds(options_.timeout));
+  void CrowdOutLargestBody() {
+    Connection& largest = *std::ranges::max_element(connections_, {}, [](const Connection& each) {
+      return each.state == Connection::kReading && each.socket.is_open() ? each.share : -1;
+    });
+    largest.crowded_out = true;
+    buffered_bytes_ -= std::exchange(largest.share, 0);
+    largest.socket.cancel();
   }
 
-  awaitable<void> Serve(Place place) {
-    if (const std::shared_ptr<const Tls> tls = tls_.Get()) {
-      asio::ssl::stream<beast::tcp_stream&> secure(place->stream, tls->context);
-      StartClock(*place);
-      co_await secure.async_handshake(asio::ssl::stream_base::server, use_awaitable);
-      place->certificate_name = NameIn(SSL_get0_peer_certificate(secure.native_handle()));
-      co_await Converse(secure, place);
-    } else {
-      co_await Converse(place->stream, place);
-    }
+  void Enter(Connection::State state, Connection& connection) const {
+    connection.state = state;
+    connection.heard = Clock::now();
+    connection.deadline = connection.heard + absl::ToChronoMilliseconds(options_.timeout);
+  }
+
+  awaitable<void> Serve(Connection& connection) {
+    while (co_await Exchange(connection)) connection.inbox.Shrink();
     // Closing with unread input would reset the connection, and could lose the last response.
-    place->idle = true;
-    place->stream.socket().shutdown(Tcp::socket::shutdown_send);
-    place->stream.expires_after(std::chrono::seconds(1));
-    while (true) co_await place->stream.async_read_some(place->buffer.prepare(4096), use_awaitable);
+    connection.state = Connection::kIdle;
+    connection.deadline = Clock::now() + kQuietTime;
+    connection.socket.shutdown(Tcp::socket::shutdown_send);
+    for (std::string ignored(kFirstReadBytes, 0);;)
+      co_await connection.socket.async_read_some(asio::buffer(ignored), use_awaitable);
   }
 
-  template <typename Stream>
-  awaitable<void> Converse(Stream& stream, Place place) {
-    while (place->keep_alive && acceptor_.is_open()) {
-      place->idle = true;
-      connections_.splice(connections_.end(), connections_, place);
-      int64_t share = 0;
-      const absl::Cleanup release = [&] { buffered_bytes_ -= share; };
-      wire::request_parser<wire::string_body> parser;
-      Response answer = co_await Answer(stream, *place, parser, share);
-
-      wire::response<wire::string_body> response;
-      response.result(answer.status);
-      for (const auto& [name, value] : answer.headers) response.insert(name, value);
-      if (parser.get().method() != wire::verb::head) response.body() = std::move(answer.body);
-      place->keep_alive = parser.is_done() && parser.keep_alive() && acceptor_.is_open();
-      response.keep_alive(place->keep_alive);
-      response.prepare_payload();
-      StartClock(*place);
-      co_await wire::async_write(stream, response, use_awaitable);
+  // Up to the end of the head, or of the body once the parser has the head. CANCELLED when the
+  // client has gone.
+  awaitable<absl::Status> Receive(Connection& connection, RequestParser& parser) {
+    const bool wants_body = parser.has_head();
+    const auto keep = [&](std::string_view bytes) {
+      parser.request().body += bytes;
+      // Only what has arrived counts, so that a promise of a large body keeps nobody out.
+      connection.share += std::ssize(bytes);
+      buffered_bytes_ += std::ssize(bytes);
+      return bytes.size();
+    };
+    for (Need need = Need::kNothing; wants_body ? !parser.is_done() : !parser.has_head();) {
+      if (wants_body && buffered_bytes_ > options_.max_buffered_bytes &&
+          connection.share > kSmallBodyBytes)
+        CrowdOutLargestBody();
+      if (connection.crowded_out)
+        co_return absl::UnavailableError("The server is busy. Try again.");
+      const absl::StatusOr<size_t> taken = parser.Put(connection.inbox.unread(), keep);
+      if (!taken.ok()) co_return taken.status();
+      connection.inbox.Take(*taken);
+      if (*taken > 0) continue;
+      // So that no client can keep the thread from the others.
+      if (need == Need::kNothing) co_await asio::post(io_, use_awaitable);
+      if (!co_await Await(connection, need)) co_return absl::CancelledError();
+      const size_t most = std::clamp<size_t>(connection.share, kFirstReadBytes, kBodyReadBytes);
+      need = connection.inbox.Fill(connection.transport, most).need;
     }
+    co_return absl::OkStatus();
   }
 
-  template <typename Stream>
-  awaitable<Response> Answer(Stream& stream, Connection& connection,
-                             wire::request_parser<wire::string_body>& parser, int64_t& share) {
-    parser.header_limit(kMaxHeadBytes);
-    parser.body_limit(options_.max_body_bytes);
-    beast::error_code error;
-    const auto noting_errors = asio::redirect_error(use_awaitable, error);
-    StartClock(connection);
-    co_await wire::async_read_header(stream, connection.buffer, parser, noting_errors);
-    connection.idle = false;
-    if (!error && !parser.is_done() && parser.get()[wire::field::expect] == "100-continue") {
-      constexpr std::string_view kGoOn = "HTTP/1.1 100 Continue\r\n\r\n";
-      co_await asio::async_write(stream, asio::buffer(kGoOn), use_awaitable);
+  // Takes one request, and gives whether the connection can take another.
+  awaitable<bool> Exchange(Connection& connection) {
+    const absl::Cleanup release = [&] { buffered_bytes_ -= std::exchange(connection.share, 0); };
+    RequestParser parser(options_.max_body_bytes);
+    Enter(Connection::kIdle, connection);
+    absl::Status status = co_await Receive(connection, parser);
+    const bool is_head = parser.request().method == "HEAD";
+    std::optional<Response> response;
+    if (status.ok()) response = Screen(connection, parser.request());
+    if (status.ok() && !response) {
+      if (options_.streams) co_return co_await HandleStream(connection, parser);
+      Enter(Connection::kReading, connection);
+      if (!parser.is_done() && parser.expects_continue()) co_await Send(connection, kContinue);
+      status = co_await Receive(connection, parser);
     }
-    StartClock(connection);
-    // Only what has arrived counts, so that a promise of a large body keeps nobody out.
-    while (!error && !parser.is_done()) {
-      const auto bytes = static_cast<int64_t>(
-          co_await wire::async_read_some(stream, connection.buffer, parser, noting_errors));
-      share += bytes;
-      buffered_bytes_ += bytes;
-      if (buffered_bytes_ > options_.max_buffered_bytes && !parser.is_done())
-        co_return options_.refuse(503, "The server is busy. Try again.");
+    if (absl::IsCancelled(status)) co_return false;
+    if (!status.ok()) {
+      std::string().swap(parser.request().body);
+      response = options_.refuse(absl::IsResourceExhausted(status) ? 413
+                                 : absl::IsUnavailable(status)     ? 503
+                                                                   : 400,
+                                 status.message());
+    } else if (!response) {
+      co_await Handle(options_.lane_of(parser.request()), connection,
+                      [&] { response = handler_(std::move(parser.request())); });
     }
-    if (error == wire::error::body_limit) {
-      co_return options_.refuse(
-          413, absl::StrCat("The body has more than ", options_.max_body_bytes, " bytes."));
-    }
-    if (error == wire::error::end_of_stream ||
-        (error && error.category() != make_error_code(wire::error::bad_method).category()))
-      throw beast::system_error(error);
-    if (error)
-      co_return options_.refuse(400, absl::StrCat("This is not HTTP/1.1: ", error.message(), "."));
-
-    wire::request<wire::string_body>& message = parser.get();
-    Request request{
-        message.method_string(),
-        message.target(),
-        HeadersOf(message),
-        std::move(message.body()),
-        connection.peer,
-        connection.certificate_name,
-        [socket = connection.stream.socket().native_handle()] { return IsClosedByPeer(socket); }};
-    if (request.path() == "/healthz")
-      co_return options_.is_healthy() ? Plain(200, "SERVING") : Plain(503, "NOT_SERVING");
-    if (options_.is_quick(request)) co_return handler_(std::move(request));
-    connection.stream.expires_never();
-    co_return co_await asio::co_spawn(workers_, Handle(std::move(request)), use_awaitable);
+    const bool keeps_alive = status.ok() && parser.is_done() && parser.keeps_alive() &&
+                             !draining_ && !connection.crowded_out;
+    std::string head =
+        HeadOf(response->status, response->headers, std::ssize(response->body), keeps_alive);
+    std::string_view body = is_head ? std::string_view() : response->body;
+    if (body.size() <= kBodyReadBytes) head += std::exchange(body, {});
+    Enter(Connection::kWriting, connection);
+    const bool sent = co_await Send(connection, head);
+    co_return sent && (co_await Send(connection, body)) && keeps_alive;
   }
 
-  awaitable<Response> Handle(Request request) { co_return handler_(std::move(request)); }
+  std::optional<Response> Screen(const Connection& connection, Request& request) const {
+    request.peer = connection.peer;
+    request.certificate_name = connection.transport.CertificateName();
+    request.is_abandoned = std::bind_front(IsClosedByPeer, connection.transport.socket());
+    if (request.path() != "/healthz") return options_.screen(request);
+    return options_.is_healthy() ? Plain(200, "SERVING") : Plain(503, "NOT_SERVING");
+  }
+
+  awaitable<bool> HandleStream(Connection& connection, RequestParser& parser) {
+    const auto may_keep_alive = [this] { return !draining_; };
+    BlockingStream stream(connection.transport, connection.inbox, parser, options_.timeout,
+                          may_keep_alive);
+    parser.request().stream = &stream;
+    co_await Handle(Lane::kWorker, connection, [&] {
+      const Response response = handler_(std::move(parser.request()));
+      if (stream.has_responded()) return;
+      stream.SkipBody();
+      if (stream.WriteHead(response.status, response.headers, std::ssize(response.body)).ok() &&
+          stream.Write(response.body).ok())
+        stream.Finish().IgnoreError();
+    });
+    co_return stream.keeps_alive();
+  }
+
+  awaitable<void> Handle(Lane lane, Connection& connection, std::function<void()> work) {
+    connection.state = Connection::kHandling;
+    if (lane == Lane::kInline) co_return work();
+    asio::steady_timer done(io_, Clock::time_point::max());
+    (lane == Lane::kBackground ? background_ : workers_).Run([&] {
+      work();
+      asio::post(io_, [&done] { done.cancel(); });
+    });
+    boost::system::error_code cancelled;
+    co_await done.async_wait(asio::redirect_error(use_awaitable, cancelled));
+  }
 
   ServerOptions options_;
   Handler handler_;
-  Current<Tls> tls_;
+  Current<TlsContext> tls_;
+  std::atomic<bool> draining_ = false;
   int64_t buffered_bytes_ = 0;
   asio::io_context io_{1};
-  asio::thread_pool workers_;
   Tcp::acceptor acceptor_{io_};
-  // In the order in which they last fell idle.
   std::list<Connection> connections_;
+  // Their tasks use all of the above.
+  Workers workers_{options_.workers, Workers::Priority::kNormal};
+  Workers background_{options_.workers, Workers::Priority::kBackground};
   absl::Notification finished_;
   std::thread thread_;
 };
@@ -304,19 +347,15 @@ Server::~Server() = default;
 
 absl::Status Server::SetTls(const std::string& certificate, const std::string& key,
                             const std::string& client_roots) {
-  try {
-    loop_->SetTls(certificate, key, client_roots);
-    return absl::OkStatus();
-  } catch (const std::exception& error) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the TLS certificate, key or roots cannot be used: ", error.what()));
-  }
+  ASSIGN_OR_RETURN(auto tls, TlsContext::Make(certificate, key, client_roots));
+  loop_->SetTls(std::move(tls));
+  return absl::OkStatus();
 }
 
 absl::StatusOr<int> Server::Listen(const std::string& address) {
   try {
     return loop_->Listen(address);
-  } catch (const beast::system_error& error) {
+  } catch (const boost::system::system_error& error) {
     return absl::UnavailableError(
         absl::StrCat("cannot listen on ", address, ": ", error.code().message()));
   }

@@ -1,12 +1,12 @@
-#ifndef CLIENT_CLI_COMMANDS_SCAN_OUTPUT_H_
-#define CLIENT_CLI_COMMANDS_SCAN_OUTPUT_H_
+#ifndef CLIENT_CLI_LOGS_SCAN_OUTPUT_H_
+#define CLIENT_CLI_LOGS_SCAN_OUTPUT_H_
 
 #include <ostream>
 #include <string>
 #include <string_view>
 #include <vector>
 #include "absl/status/status.h"
-#include "client/cli/commands/scan_rows.h"
+#include "client/cli/logs/scan_rows.h"
 
 namespace deltapolicy::cli {
 
@@ -26,4 +26,4 @@ std::string StatusWord(v1::TableStatus status);
 
 }  // namespace deltapolicy::cli
 
-#endif  // CLIENT_CLI_COMMANDS_SCAN_OUTPUT_H_
+#endif  // CLIENT_CLI_LOGS_SCAN_OUTPUT_H_

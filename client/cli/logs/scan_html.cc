@@ -3,7 +3,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "client/cli/commands/report.h"
-#include "client/cli/commands/scan_output.h"
+#include "client/cli/logs/scan_output.h"
 #include "google/protobuf/json/json.h"
 #include "lib/status_macros.h"
 #include "lib/text/json_string.h"
@@ -12,7 +12,7 @@ namespace deltapolicy::cli {
 namespace {
 
 constexpr std::string_view kPage =
-#include "client/cli/commands/scan_page.inc"
+#include "client/cli/logs/scan_page.inc"
     ;
 constexpr std::string_view kDataMark = "REPORT_DATA";
 

@@ -1,5 +1,5 @@
-#ifndef CLIENT_CLI_COMMANDS_SCAN_ROWS_H_
-#define CLIENT_CLI_COMMANDS_SCAN_ROWS_H_
+#ifndef CLIENT_CLI_LOGS_SCAN_ROWS_H_
+#define CLIENT_CLI_LOGS_SCAN_ROWS_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -42,4 +42,4 @@ class ScanRows {
 
 }  // namespace deltapolicy::cli
 
-#endif  // CLIENT_CLI_COMMANDS_SCAN_ROWS_H_
+#endif  // CLIENT_CLI_LOGS_SCAN_ROWS_H_

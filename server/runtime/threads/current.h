@@ -1,5 +1,5 @@
-#ifndef SERVER_RUNTIME_CURRENT_H_
-#define SERVER_RUNTIME_CURRENT_H_
+#ifndef SERVER_RUNTIME_THREADS_CURRENT_H_
+#define SERVER_RUNTIME_THREADS_CURRENT_H_
 
 #include <memory>
 #include <utility>
@@ -30,4 +30,4 @@ class Current {
 
 }  // namespace deltapolicy
 
-#endif  // SERVER_RUNTIME_CURRENT_H_
+#endif  // SERVER_RUNTIME_THREADS_CURRENT_H_

@@ -1,4 +1,4 @@
-#include "client/cli/commands/scan_rows.h"
+#include "client/cli/logs/scan_rows.h"
 
 #include <unistd.h>
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "client/cli/table/table_list.h"
+#include "client/cli/logs/table_list.h"
 
 #include <array>
 #include <string>

@@ -12,7 +12,7 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/inputs.h"
 #include "client/cli/commands/report.h"
-#include "client/cli/table/table_log.h"
+#include "client/cli/logs/table_log.h"
 #include "client/client.h"
 #include "client/input/files.h"
 #include "client/log/audit.h"
@@ -20,6 +20,7 @@
 #include "client/log/judge_commit.h"
 #include "lib/properties/redaction.h"
 #include "lib/status_macros.h"
+#include "lib/text/address.h"
 
 namespace deltapolicy::cli {
 namespace {
@@ -40,8 +41,7 @@ TableSource TableBefore(const Arguments& arguments) {
 // Byte for byte, since that is what engines will read. A pipe is read whole, into `piped`.
 absl::StatusOr<CommitFile> OpenCommit(const std::string& path, std::string& piped) {
   std::error_code ignored;
-  if (delta_log::IsUri(path) ||
-      (path != kStandardInput && std::filesystem::is_regular_file(path, ignored))) {
+  if (IsUri(path) || (path != kStandardInput && std::filesystem::is_regular_file(path, ignored))) {
     ASSIGN_OR_RETURN(const delta_log::Place place, Locate(path));
     return place.storage.OpenInPieces(place.path);
   }

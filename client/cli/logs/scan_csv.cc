@@ -4,7 +4,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "client/cli/commands/report.h"
-#include "client/cli/commands/scan_output.h"
+#include "client/cli/logs/scan_output.h"
 #include "lib/text/text.h"
 
 namespace deltapolicy::cli {

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/commands/report.h"
-#include "client/cli/commands/scan_output.h"
+#include "client/cli/logs/scan_output.h"
 #include "lib/status_macros.h"
 
 namespace deltapolicy::cli {

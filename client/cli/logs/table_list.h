@@ -1,5 +1,5 @@
-#ifndef CLIENT_CLI_TABLE_TABLE_LIST_H_
-#define CLIENT_CLI_TABLE_TABLE_LIST_H_
+#ifndef CLIENT_CLI_LOGS_TABLE_LIST_H_
+#define CLIENT_CLI_LOGS_TABLE_LIST_H_
 
 #include <string_view>
 #include <vector>
@@ -13,4 +13,4 @@ absl::StatusOr<std::vector<delta_log::ListedTable>> ParseTableList(std::string_v
 
 }  // namespace deltapolicy::cli
 
-#endif  // CLIENT_CLI_TABLE_TABLE_LIST_H_
+#endif  // CLIENT_CLI_LOGS_TABLE_LIST_H_
