@@ -18,6 +18,9 @@ ERRORS = {
     404: ("NoSuchTableException", "TABLE_NOT_FOUND"),
     409: ("CommitVersionConflictException", "ALREADY_EXISTS"),
 }
+UNSET_IN_A_COLUMN = dict.fromkeys(
+    ("comment", "partition_index", "type_interval_type", "type_precision", "type_scale")
+)
 
 
 class Refused(Exception):
@@ -44,7 +47,9 @@ class Table:
     commits: list = field(default_factory=list)
     format: str = "DELTA"
 
-    def update(self, commit, published):
+    def update(self, commit, published, knows_replays):
+        if commit and knows_replays and commit in self.commits:
+            return
         if commit:
             # Its first commit may have any number.
             taken = commit["version"] <= self.latest
@@ -64,6 +69,10 @@ class Catalog:
         self.lock = threading.Lock()
         self.on_request = lambda: None
         self.connections = 0
+        # The real one answers a commit that it still holds with success, not with a conflict.
+        self.knows_replays = False
+        # Given a staging table's id, what the Delta API requires and suggests of it.
+        self.terms = lambda table_id: {}
         # Given a request's method and body, it has the catalog act on it and then hang up.
         self.loses_reply = lambda method, text: False
         # While it says so, the catalog hangs up on each request unread, as during a restart.
@@ -103,7 +112,8 @@ class Catalog:
     def stage(self, body, *_):
         table_id = str(uuid.uuid4())
         self.staging[table_id] = location = f"{self.root}/{table_id}"
-        return {"table-id": table_id, "table-type": "MANAGED", "location": location}
+        staged = {"table-id": table_id, "table-type": "MANAGED", "location": location}
+        return staged | self.terms(table_id)
 
     def old_stage(self, body):
         staged = self.stage(body)
@@ -125,7 +135,10 @@ class Catalog:
     def create(self, body, *schema):
         require(body["name"], 400, "Table name is required")
         name, columns = (*schema, body["name"]), body["columns"]["fields"]
-        self.add(name, body["location"], body["table-type"], body.get("properties"), columns)
+        features = body.get("protocol", {}).get("writer-features") or []
+        properties = {f"delta.feature.{each}": "supported" for each in features}
+        properties |= body.get("properties") or {}
+        self.add(name, body["location"], body["table-type"], properties, columns)
         return self.load(None, *name)
 
     def old_create(self, body):
@@ -144,6 +157,7 @@ class Catalog:
             "location": table.location,
             "columns": {"type": "struct", "fields": table.columns},
             "partition-columns": [],
+            "properties": table.properties,
         }
         if any("type_json" in each for each in table.columns):
             metadata["columns"]["fields"] = [json.loads(c["type_json"]) for c in table.columns]
@@ -157,7 +171,9 @@ class Catalog:
         table = self.find(*name)
         names = dict(zip(("catalog_name", "schema_name", "name"), name, strict=True))
         place = {"table_type": table.kind, "storage_location": table.location}
-        return names | place | {"table_id": table.id, "data_source_format": table.format}
+        columns = [UNSET_IN_A_COLUMN | each for each in table.columns if "type_json" in each]
+        content = {"columns": columns, "properties": table.properties}
+        return names | place | content | {"table_id": table.id, "data_source_format": table.format}
 
     def update(self, body, *name):
         table = self.find(*name)
@@ -166,6 +182,7 @@ class Catalog:
         table.update(
             updates.get("add-commit", {}).get("commit"),
             updates.get("set-latest-backfilled-version", {}).get("latest-published-version"),
+            self.knows_replays,
         )
         table.properties |= updates.get("set-properties", {}).get("updates", {})
         if "set-columns" in updates:
@@ -176,7 +193,10 @@ class Catalog:
         table = self.by_id(body)
         require({"commit_info", "latest_backfilled_version"} & set(body), 400, "Nothing to do")
         commit = respell(body.get("commit_info", {}), "_", "-")
-        table.update(commit, body.get("latest_backfilled_version"))
+        table.update(commit, body.get("latest_backfilled_version"), self.knows_replays)
+        metadata = body.get("metadata") or {}
+        if metadata.get("properties"):
+            table.properties = metadata["properties"]["properties"]
         return "200 OK"
 
     def old_commits(self, body):

@@ -9,6 +9,8 @@ import tempfile
 
 from tests.interop.kernel import KernelFailure, running_kernel
 from tests.interop.tally import Tally, failing_with
+from tests.interop.unity.outages import restart_after_the_next_commit
+from tests.interop.unity.with_spark import check_spark
 from tests.support.server import GATEWAY, running_server
 from tests.unity.stand_in import running_catalog
 from tests.unity.writer import POLICY, Writer
@@ -31,20 +33,17 @@ def parse_arguments():
     add("--storage-root", help="where that catalog keeps its tables")
     add("--schema", default="unity.s", help="one that takes managed tables (%(default)s)")
     add("--token-file", type=pathlib.Path, help="for a catalog that needs a token")
-    return parser.parse_args()
-
-
-def restart_after_the_next_commit(catalog):
-    """The catalog takes the commit, loses its reply, and is down for the next three requests."""
-
-    def loses_reply(_, text):
-        if b'"file-name"' not in text.replace(b"_", b"-"):
-            return False
-        down = iter([True] * 3)
-        catalog.loses_reply, catalog.is_down = lambda *_: False, lambda: next(down, False)
-        return True
-
-    catalog.loses_reply = loses_reply
+    add(
+        "--spark-connector",
+        nargs="+",
+        type=pathlib.Path,
+        metavar="JAR",
+        help="Unity Catalog's connector: run Delta Spark instead, against the stand-in",
+    )
+    arguments = parser.parse_args()
+    if arguments.spark_connector and arguments.catalog:
+        parser.error("--spark-connector needs the stand-in, so it cannot go with --catalog")
+    return arguments
 
 
 def check_api(tally, kernel, writer, stand_in):
@@ -88,6 +87,7 @@ def check_api(tally, kernel, writer, stand_in):
         assert kernel("append", table) == 5
     if stand_in:
         with tally.check(f"{api} API: a commit lands once, though the catalog restarts"):
+            stand_in.knows_replays = True
             restart_after_the_next_commit(stand_in)
             try:
                 outcome = kernel("append", table)
@@ -100,6 +100,9 @@ def check_api(tally, kernel, writer, stand_in):
 
 def main():
     arguments, tally = parse_arguments(), Tally()
+    if arguments.spark_connector:
+        check_spark(tally, arguments.spark_connector)
+        return tally.finish()
     token = arguments.token_file.read_text().strip() if arguments.token_file else "etl"
     with contextlib.ExitStack() as stack:
         folder = pathlib.Path(stack.enter_context(tempfile.TemporaryDirectory()))
