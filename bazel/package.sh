@@ -7,7 +7,7 @@ stage="$(mktemp -d)"
 trap 'rm -rf "$stage"' EXIT
 toolchain="$(realpath "$CONDA_PREFIX")"
 
-install -D -t "$stage/$name/bin" server/delta-policy-server client/delta-policy{,-io} \
+install -D -t "$stage/$name/bin" server/delta-policy-server client/delta-policy{,-io,-s3} \
   client/unity/delta-policy-unity
 install -m 644 -t "$stage/$name" LICENSE README.md
 # Everything but glibc comes from the toolchain.

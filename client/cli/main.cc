@@ -7,10 +7,13 @@
 #include <string>
 #include <utility>
 
+#include <algorithm>
+#include <vector>
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/help.h"
+#include "client/cli/io/programs.h"
 #include "client/cli/io/terminal.h"
 #include "client/cli/options.h"
 #include "lib/text/empty_flag.h"
@@ -30,6 +33,12 @@ std::string_view WhyNoPolicy(Command* command) {
     return "no policy changes what Delta's keys and features are";
   if (command == CheckPolicy) return "name one file to check";
   return "";
+}
+
+// The gate has the flags of `run`, and takes the two dashes for its sign.
+[[noreturn]] void RunJob(std::vector<std::string> arguments) {
+  if (std::ranges::count(arguments, "--") == 0) arguments.emplace_back("--");
+  BecomeProgram("delta-policy-s3", std::move(arguments));
 }
 
 class CommandLine {
@@ -52,6 +61,7 @@ class CommandLine {
   }
 
   ExitCode Main(int argc, char** argv) {
+    if (argc > 1 && argv[1] == std::string_view("run")) RunJob({argv + 2, argv + argc});
     if (const std::string fault = FaultOfEmptyFlag(argc, argv); !fault.empty())
       return BadUsage(fault);
     args_.command_line.assign(argv + 1, argv + argc);
@@ -271,6 +281,11 @@ class CommandLine {
         Add(app_, "audit", "Replay a table's log through the commit gate", Audit, help::kAudit);
     AddPath(audit, "TABLE_DIR", args_.table.path, "The table's folder or URI")->required();
     AddTableIdentity(audit, args_, kForRules);
+
+    app_.add_subcommand("run", "Run a job, and gate its commits to S3")
+        ->preparse_callback([](size_t) {
+          throw CLI::ValidationError("put `run` first, and its options after it");
+        });
   }
 
   void AddListCommands() {

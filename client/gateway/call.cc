@@ -9,16 +9,14 @@
 namespace deltapolicy::gateway {
 
 Call::Call(DaemonState& daemon, std::shared_ptr<const Rules> rules, StorageAccess& storage,
-           const http::Request& request)
+           Peer peer)
     : daemon_(daemon),
       rules_(std::move(rules)),
       storage_(storage),
-      client_(rules_->client->CalledBy({request.certificate_name})),
+      client_(rules_->client->CalledBy({peer.name})),
       inquiry_(client_),
-      recorder_(daemon,
-                Peer{request.peer, request.certificate_name,
-                     std::string(http::ValueOf(request.headers, Peer::kJobHeader))},
-                rules_->policy_digest) {}
+      only_reports_(peer.only_reports),
+      recorder_(daemon, std::move(peer), rules_->policy_digest) {}
 
 Call::~Call() {
   daemon_.metrics.CountCall(operation_, status_, std::chrono::steady_clock::now() - start_);
@@ -44,8 +42,10 @@ std::string Call::Record(const Ruling& ruling) {
   }
   const bool denied = ruling.outcome == Outcome::kDenied;
   if (!denied) status_ = absl::StatusCode::kUnavailable;
-  LOG(WARNING) << (denied ? "denied " : "could not ask about ") << subject << ": "
-               << Printable(Clip(ruling.reason, 2000));
+  LOG(WARNING) << (!denied         ? "could not ask about "
+                   : only_reports_ ? "would have denied "
+                                   : "denied ")
+               << subject << ": " << Printable(Clip(ruling.reason, 2000));
   return absl::StrCat(denied ? "Delta Policy denied " : "Could not ask Delta Policy about ",
                       subject, ": ", ruling.reason);
 }

@@ -13,7 +13,6 @@
 #include "client/gateway/ruling.h"
 #include "client/gateway/storage_access.h"
 #include "server/runtime/daemon_state.h"
-#include "server/runtime/http/message.h"
 #include "server/runtime/recorder.h"
 
 namespace deltapolicy::gateway {
@@ -29,8 +28,7 @@ struct Rules {
 // destroyed. Not thread-safe.
 class Call {
  public:
-  Call(DaemonState& daemon, std::shared_ptr<const Rules> rules, StorageAccess& storage,
-       const http::Request& request);
+  Call(DaemonState& daemon, std::shared_ptr<const Rules> rules, StorageAccess& storage, Peer peer);
   ~Call();
 
   Inquiry& inquiry() { return inquiry_; }
@@ -57,6 +55,7 @@ class Call {
   StorageAccess::Visit storage_;
   Client client_;
   Inquiry inquiry_;
+  bool only_reports_;
   Recorder recorder_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   size_t operation_ = 0;

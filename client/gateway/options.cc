@@ -37,8 +37,9 @@ bool IsAbsolute(std::string_view root) {
 void AddGatewayFlags(Flags& flags, Options& options) {
   AddListenFlag(flags, "--listen", Transport::kHttp, options.listen, options.daemon,
                 "HOST:PORT to serve on; port 0 picks a free one");
-  flags.Texts("--storage-root", options.storage_roots, "Read only tables below these locations")
-      .Required();
+  const Flags::Flag roots = flags.Texts("--storage-root", options.storage_roots,
+                                        "Read only tables below these locations");
+  if (options.storage_roots.empty()) roots.Required();
   flags.CheckTogether([&options] {
     return std::ranges::all_of(options.storage_roots, IsAbsolute)
                ? ""
@@ -48,8 +49,8 @@ void AddGatewayFlags(Flags& flags, Options& options) {
   AddDaemonFlags(flags, options.daemon);
   flags.Group("Limits");
   http::ServerOptions& http = options.http;
-  flags.Count("--max-request-bytes", http.max_body_bytes, 1, 1 << 30,
-              "The size of a request's body");
+  flags.Count("--max-request-bytes", http.max_body_bytes, 1,
+              http.streams ? http.max_body_bytes : 1 << 30, "The size of a request's body");
   flags.Count("--max-connections", http.max_connections, 1, 1 << 20, "Open connections");
   flags.Count("--max-concurrent-calls", http.workers, 1, 1024,
               "Requests being worked on; the others wait");

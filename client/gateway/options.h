@@ -15,12 +15,15 @@ namespace deltapolicy::gateway {
 struct Options {
   DaemonOptions daemon;
   std::string listen;
+  // Changes are judged and recorded, and then passed on whatever the verdict.
+  bool only_reports = false;
   Connection rules;
   absl::Duration server_timeout = absl::Seconds(5);
   std::vector<std::string> storage_roots;
   http::ServerOptions http{.max_body_bytes = 4 << 20, .workers = 256};
 };
 
+// Without --storage-root, the roots that `options` has already hold. With none, it is required.
 void AddGatewayFlags(Flags& flags, Options& options);
 
 }  // namespace deltapolicy::gateway

@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include <optional>
 #include "absl/log/log.h"
 #include "client/client.h"
 #include "lib/status_macros.h"
@@ -35,12 +36,26 @@ absl::Status Serve(const Options& options, const Routes& routes) {
                                              : "Delta's rules, with no policy");
 
   StorageAccess storage(options.storage_roots, options.http.timeout, options.http.workers);
+  // Empty for one without a valid token, where that is needed.
+  const auto caller_of = [&](const http::Request& request) -> std::optional<std::string> {
+    const std::shared_ptr<const Tokens> tokens = daemon.state().tokens.Get();
+    const std::optional<std::string_view> name =
+        tokens != nullptr ? tokens->CallerOf(routes.authorization_of(request)) : "";
+    if (!name) return std::nullopt;
+    return name->empty() ? request.certificate_name : std::string(*name);
+  };
   HttpFront front{options.listen, options.http, [&](http::Request request) {
-                    Call call(daemon.state(), rules.Get(), storage, request);
+                    Call call(daemon.state(), rules.Get(), storage,
+                              {request.peer, caller_of(request).value_or(""),
+                               std::string(http::ValueOf(request.headers, Peer::kJobHeader)),
+                               options.only_reports});
                     return routes.handle(call, std::move(request));
                   }};
-  front.options.max_buffered_bytes = 16 * options.http.max_body_bytes;
-  return daemon.Run({.name = routes.program, .http = std::move(front)});
+  front.options.screen = [&](const http::Request& request) {
+    return caller_of(request) ? std::nullopt : std::optional(routes.unauthorized);
+  };
+  if (!options.http.streams) front.options.max_buffered_bytes = 16 * options.http.max_body_bytes;
+  return daemon.Run({.name = routes.program, .http = std::move(front), .job = routes.job});
 }
 
 }  // namespace deltapolicy::gateway

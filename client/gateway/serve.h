@@ -20,6 +20,11 @@ struct Routes {
   std::span<const std::string_view> operations;
   // Called from many threads.
   std::function<http::Response(Call&, http::Request)> handle;
+  // With --token-file: a request's token, as "Bearer TOKEN", and the answer to one without.
+  std::function<std::string(const http::Request&)> authorization_of = nullptr;
+  http::Response unauthorized = {};
+  // As for Fronts.
+  std::function<void(const std::string& address)> job = nullptr;
 };
 
 // Serves as Daemon::Run() does. Call it before any thread exists.

@@ -30,7 +30,7 @@ const LazyRE2 kCheckpointPart = {R"((00\d{18})\.checkpoint\.(\d{10})\.(\d{10})\.
 std::vector<Checkpoint> FindCheckpoints(const std::filesystem::path& log, const Entries& entries) {
   // The parts of a checkpoint share a version and a count. A single file stands under its name.
   std::map<std::tuple<int64_t, size_t, std::string>, Checkpoint> groups;
-  for (const auto& [name, size, is_folder, modified] : entries.all) {
+  for (const auto& [name, size, is_folder, modified, etag] : entries.all) {
     if (!absl::StrContains(name, ".checkpoint.")) continue;
     int64_t version = 0;
     size_t part = 1;
@@ -89,7 +89,7 @@ absl::StatusOr<LogListing> ListingOf(const Storage& storage, const std::string& 
                                      const Entries& entries) {
   const std::filesystem::path log(log_folder);
   LogListing listing{storage.Knowing(log_folder, entries), log_folder};
-  for (const auto& [name, size, is_folder, modified] : entries.all) {
+  for (const auto& [name, size, is_folder, modified, etag] : entries.all) {
     if (int64_t version = 0; RE2::FullMatch(name, *kCommit, &version)) {
       listing.commits[version] = absl::StrCat(log_folder, "/", name);
       listing.latest_version = version;

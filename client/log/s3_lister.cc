@@ -33,7 +33,8 @@ absl::StatusOr<Page> Fetch(const Aws::S3::S3Client& client, const std::string& b
   Page page{.next_token = listed.GetIsTruncated() ? listed.GetNextContinuationToken() : ""};
   for (const auto& object : listed.GetContents()) {
     page.entries.push_back({object.GetKey(), object.GetSize(), false,
-                            absl::FromUnixMillis(object.GetLastModified().Millis())});
+                            absl::FromUnixMillis(object.GetLastModified().Millis()),
+                            object.GetETag()});
   }
   for (const auto& common : listed.GetCommonPrefixes())
     page.entries.push_back({common.GetPrefix(), 0, true});

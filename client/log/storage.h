@@ -32,6 +32,8 @@ struct Entry {
   int64_t size = 0;
   bool is_folder = false;
   absl::Time modified = {};
+  // Of the content, where the store gives one.
+  std::string etag = {};
 
   bool operator==(const Entry&) const = default;
 };

@@ -93,6 +93,12 @@ class Gateway::Exchange {
     if (!call_.subject().empty() && !late_) call_.Record(ruling);
     absl::StatusOr<http::Response> reply =
         gateway_.catalog_.Send(request_, request_.method == "GET" || request_.method == "HEAD");
+    // Spark takes a conflict with its own commit for another writer's, and commits it again.
+    if (reply.ok() && reply->status == 409 && commit_) {
+      const RulingOr<bool> landed = HasLanded(commit_->first, commit_->second);
+      if (landed.ruling().outcome == Outcome::kCouldNotAsk) return Stop(landed.ruling());
+      if (landed.has_value() && *landed) reply = SuccessOf(*route);
+    }
     if (!reply.ok()) {
       call_.RecordUnreachable();
       return Failure(request_.target, 502, "catalog-unreachable",
@@ -147,6 +153,23 @@ class Gateway::Exchange {
     if (earlier_denial_ != nullptr && earlier_denial_->until < absl::Now())
       earlier_denial_ = nullptr;
     return earlier_denial_ != nullptr;
+  }
+
+  RulingOr<bool> HasLanded(const CatalogTable& table, const StagedCommit& commit) {
+    try {
+      ASSIGN_OR_STOP(const CatalogTable now, catalog_.Load(table.name));
+      if (now.id != table.id) return false;
+      return gate_.HasLanded(now, commit);
+    } catch (const Json::exception& error) {
+      return gateway::CouldNotAsk(absl::StrCat("the catalog's table is malformed: ", error.what()));
+    }
+  }
+
+  // What the catalog answers to a commit that it takes: nothing, or on the Delta API the table.
+  absl::StatusOr<http::Response> SuccessOf(const Route& route) const {
+    if (route.kind == kOldCommit)
+      return http::Response{200, {{"Content-Type", "application/json"}}, "{}"};
+    return gateway_.catalog_.Send({"GET", request_.target, request_.headers}, /*repeatable=*/true);
   }
 
   Ruling AddDefaults(TableName name, http::Response& reply) {
@@ -324,6 +347,7 @@ class Gateway::Exchange {
   }
 
   Ruling CheckCommit(const CatalogTable& table, const Update& update) {
+    commit_.emplace(table, *update.commit);
     const auto is_late = [&](const CatalogTable& now) {
       return update.commit->version > 0 && update.commit->version <= now.latest_version;
     };
@@ -391,6 +415,7 @@ class Gateway::Exchange {
   // True for a commit whose version is taken. That goes on alone and unjudged, since the catalog
   // can only answer with a conflict, or with the success that a retry missed.
   bool late_ = false;
+  std::optional<std::pair<CatalogTable, StagedCommit>> commit_;
   std::optional<size_t> creation_key_;
   std::shared_ptr<const Denial> earlier_denial_;
   std::string table_id_;

@@ -49,15 +49,15 @@ RulingOr<std::optional<int64_t>> PublishedSize(const Place& place, int64_t versi
 }
 
 // A publisher copies a commit line by line, and ends each line in its own way.
-absl::StatusOr<bool> HasSameLines(const Place& place, const StagedCommit& commit) {
+absl::StatusOr<bool> HasSameLines(const Place& place, const StagedCommit& commit,
+                                  const std::string& other_path) {
   ASSIGN_OR_RETURN(const std::string path, StagedPath(place, commit));
   ASSIGN_OR_RETURN(const std::string staged, place.storage.Read(path));
-  ASSIGN_OR_RETURN(const std::string published,
-                   place.storage.Read(delta_log::CommitPath(place, commit.version)));
+  ASSIGN_OR_RETURN(const std::string other, place.storage.Read(other_path));
   const auto lines = [](std::string_view text) -> std::vector<std::string_view> {
     return absl::StrSplit(text, absl::ByAnyChar("\r\n"), absl::SkipWhitespace());
   };
-  return lines(staged) == lines(published);
+  return lines(staged) == lines(other);
 }
 
 }  // namespace
@@ -131,6 +131,18 @@ RulingOr<v1::Table> TableGate::CheckCommit(const CatalogTable& table, const Upda
   return after;
 }
 
+RulingOr<bool> TableGate::HasLanded(const CatalogTable& table, const StagedCommit& commit) const {
+  if (commit.version > table.latest_version) return false;
+  ASSIGN_OR_STOP(const Place place, storage_.Locate(table.location));
+  std::string taken = delta_log::CommitPath(place, commit.version);
+  for (const StagedCommit& held : table.commits) {
+    if (held.version != commit.version) continue;
+    if (held.size != commit.size) return false;
+    ASSIGN_OR_STOP(taken, OrDeny(StagedPath(place, held)));
+  }
+  return FromStorage(HasSameLines(place, commit, taken));
+}
+
 Ruling TableGate::CheckPublished(const CatalogTable& table, int64_t version) const {
   if (version > table.latest_version) {
     return Deny(absl::StrCat("The table is at version ", table.latest_version, ", so ", version,
@@ -142,7 +154,9 @@ Ruling TableGate::CheckPublished(const CatalogTable& table, int64_t version) con
     ASSIGN_OR_STOP(const std::optional<int64_t> size, PublishedSize(place, commit.version));
     if (size == commit.size) continue;
     if (size) {
-      ASSIGN_OR_STOP(const bool same, FromStorage(HasSameLines(place, commit)));
+      ASSIGN_OR_STOP(
+          const bool same,
+          FromStorage(HasSameLines(place, commit, delta_log::CommitPath(place, commit.version))));
       if (same) continue;
     }
     return Deny(absl::StrCat("Version ", commit.version,

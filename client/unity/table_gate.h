@@ -24,6 +24,8 @@ class TableGate {
   // once had, or null.
   RulingOr<v1::Table> CheckCommit(const CatalogTable& table, const Update& update,
                                   const v1::Table* known) const;
+  // Whether the table's commit of that version has the same lines, under whatever name.
+  RulingOr<bool> HasLanded(const CatalogTable& table, const StagedCommit& commit) const;
   // The catalog must not forget a commit that the log lacks.
   Ruling CheckPublished(const CatalogTable& table, int64_t version) const;
   // An external table's commits have landed already, so only the request is checked.

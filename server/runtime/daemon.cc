@@ -94,7 +94,7 @@ absl::StatusOr<std::string> Daemon::ListenForHttp(HttpFront front) {
   return WithPort(front.address, port);
 }
 
-absl::Status Daemon::Start(Fronts fronts) {
+absl::StatusOr<std::string> Daemon::Start(Fronts fronts) {
   RETURN_IF_ERROR(reloader_.Load());
   for (const auto& [what, files] : reloader_.watches) state_.metrics.MarkLoaded(what);
   RETURN_IF_ERROR(OpenDecisionLog());
@@ -111,7 +111,7 @@ absl::Status Daemon::Start(Fronts fronts) {
   }
   serving_ = true;
   LOG(INFO) << fronts.name << " listening on " << address;
-  return absl::OkStatus();
+  return address;
 }
 
 void Daemon::Drain() {
@@ -131,15 +131,19 @@ void Daemon::Drain() {
 }
 
 absl::Status Daemon::Run(Fronts fronts) {
-  absl::Status status = Start(std::move(fronts));
-  if (status.ok()) {
+  const auto job = std::move(fronts.job);
+  const absl::StatusOr<std::string> address = Start(std::move(fronts));
+  if (address.ok() && job) {
+    job(*address);
+  } else if (address.ok()) {
     reloader_.AwaitStop(options_.reload_interval);
     Drain();
   }
   grpc_.reset();
   http_.reset();
   scrapes_.reset();
-  return status;
+  if (state_.decision_log != nullptr && job) state_.decision_log->Close();
+  return address.status();
 }
 
 int DaemonMain(int argc, const char* const* argv, Flags& flags,

@@ -34,6 +34,9 @@ struct Fronts {
   std::optional<GrpcFront> grpc = std::nullopt;
   // Updates the metrics that are not counted as they change. Calls do not overlap.
   std::function<void()> before_scrape = [] {};
+  // If set, it gets the address, and the daemon serves until it returns. It then has the signals,
+  // and no file is reloaded.
+  std::function<void(const std::string& address)> job = nullptr;
 };
 
 // All of a long-running program but its own calls: listeners, TLS, tokens, reloading, health,
@@ -59,7 +62,8 @@ class Daemon {
   absl::Status OpenDecisionLog();
   absl::Status ListenForScrapes(std::function<void()> before_scrape);
   absl::StatusOr<std::string> ListenForHttp(HttpFront front);
-  absl::Status Start(Fronts fronts);
+  // Gives the address.
+  absl::StatusOr<std::string> Start(Fronts fronts);
   void Drain();
 
   const DaemonOptions& options_;

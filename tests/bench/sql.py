@@ -1,4 +1,4 @@
-"""`delta-policy check-sql` beside Delta Spark running the same script, and beside Squawk's start."""
+"""`delta-policy check-sql` beside Delta Spark on the same script, and beside Squawk."""
 
 import json
 import os

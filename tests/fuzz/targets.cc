@@ -5,8 +5,11 @@
 
 #include "absl/log/check.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "client/cli/properties/property_file.h"
 #include "client/input/encoding.h"
+#include "client/s3/aws_chunks.h"
+#include "client/s3/request.h"
 #include "lib/commit/replay.h"
 #include "lib/evaluator.h"
 #include "lib/properties/column_list.h"
@@ -14,6 +17,8 @@
 #include "lib/schema/column_finder.h"
 #include "lib/schema/rewrite.h"
 #include "lib/text/unicode.h"
+#include "re2/re2.h"
+#include "server/runtime/http/request_parser.h"
 
 namespace deltapolicy {
 namespace {
@@ -107,11 +112,47 @@ void Scripts(std::string_view input) {
   request.add_files()->set_text(input);
   request.set_delta_version(input.size() % 4 == 0 ? "3.2" : "");
   request.set_vendor(input.size() % 2 == 0 ? "" : "databricks");
-  if (input.size() % 5 == 0) request.mutable_files(0)->set_kind(v1::FILE_KIND_PYTHON);
+  if (input.size() % 5 == 0 || input.starts_with("# "))
+    request.mutable_files(0)->set_kind(v1::FILE_KIND_PYTHON);
+  request.set_go_lines(input.size() % 3 == 0);
+  request.set_brace_placeholders(input.size() % 7 == 0);
   v1::CheckSqlResponse response;
   CheckVerdict(Evaluator(policy).CheckSql(request, response), response);
   const auto lines = std::ranges::count(input, '\n') + 1;
   for (const v1::Finding& finding : response.findings()) CHECK_LE(finding.source().line(), lines);
+}
+
+// Whatever reaches a commit's key, as the most lenient store would read it, must not pass unjudged.
+void S3Requests(std::string_view input) {
+  static constexpr LazyRE2 kCommitPath = {R"(/_delta_log/+\d+\.json/*$)"};
+  http::RequestParser parser(1 << 20);
+  std::string body;
+  const auto keep = [&](std::string_view bytes) { return body += bytes, bytes.size(); };
+  for (size_t taken = 1; taken > 0 && !parser.is_done(); input.remove_prefix(taken)) {
+    const absl::StatusOr<size_t> result = parser.Put(input, keep);
+    if (!result.ok()) return;
+    taken = *result;
+  }
+  if (!parser.has_head()) return;
+  http::Request& request = parser.request();
+  s3::AuthorizationOf(request);
+  const absl::StatusOr<std::string> bucket = s3::AddressToStore({{"store.example"}}, request);
+  if (!bucket.ok()) return;
+  const absl::StatusOr<std::optional<s3::Commit>> commit = s3::CommitOf(request, *bucket);
+  const std::string path = absl::StrReplaceAll(
+      request.path(),
+      {{"%5F", "_"}, {"%5f", "_"}, {"%2F", "/"}, {"%2e", "."}, {"%30", "0"}, {"\\", "/"}});
+  if (request.method == "PUT" && RE2::PartialMatch(path, *kCommitPath))
+    CHECK(!commit.ok() || commit->has_value());
+
+  std::string whole, bytewise;
+  const bool decodes =
+      s3::ChunkDecoder().Put(body, [&](std::string_view data) { whole += data; }).ok();
+  s3::ChunkDecoder decoder;
+  CHECK_EQ(decodes, std::ranges::all_of(body, [&](const char& byte) {
+             return decoder.Put({&byte, 1}, [&](std::string_view data) { bytewise += data; }).ok();
+           }));
+  CHECK_EQ(whole, bytewise);
 }
 
 constexpr FuzzTarget kTargets[] = {
@@ -120,6 +161,7 @@ constexpr FuzzTarget kTargets[] = {
     {"intervals", Intervals},
     {"policies", Policies},
     {"property_files", PropertyFiles},
+    {"s3_requests", S3Requests},
     {"schemas", Schemas},
     {"scripts", Scripts},
 };

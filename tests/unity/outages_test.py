@@ -15,7 +15,7 @@ def outcome(reply):
     return reply.status, reply.headers["delta-policy-outcome"]
 
 
-def test_a_catalog_that_restarts_in_mid_commit_ends_in_a_conflict(catalog, writer):
+def test_a_catalog_that_restarts_in_mid_commit_ends_in_one_success(catalog, writer):
     staged = writer.made().stage(1)
 
     def dies_on_the_commit(_, text):
@@ -26,7 +26,8 @@ def test_a_catalog_that_restarts_in_mid_commit_ends_in_a_conflict(catalog, write
     assert outcome(writer.update(staged)) == (502, "catalog-unreachable")
     assert outcome(writer.update(staged)) == (503, "catalog-unreachable")
     catalog.loses_reply, catalog.is_down = lambda *_: False, lambda: False
-    assert writer.update(staged).status == 409
+    assert writer.update(staged).status == 200
+    assert writer.commit(1).status == 409
     assert [each["version"] for each in catalog.tables["unity", "s", writer.name].commits] == [1]
 
 

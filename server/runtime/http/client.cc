@@ -7,9 +7,11 @@
 #include <cerrno>
 #include <vector>
 
+#include <optional>
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
+#include "lib/status_macros.h"
 #include "re2/re2.h"
 
 namespace deltapolicy::http {
@@ -18,6 +20,7 @@ namespace {
 constexpr curl_off_t kMaxResponseBytes = 256 << 20;
 // Below the time after which servers close an idle connection, so that few break in use.
 constexpr long kMaxIdleSeconds = 4;
+constexpr long kRelayBufferBytes = 256 << 10;
 const LazyRE2 kUrl = {R"((https?)://([A-Za-z0-9._-]+|\[[0-9A-Fa-f:]+\])(?::(\d{1,5}))?/?)"};
 
 struct Cleaner {
@@ -73,6 +76,40 @@ void ReadHead(CURL* curl, Response& response) {
       response.headers.emplace_back(header->name, header->value);
   }
 }
+
+// The state of one Client::Relay(), for libcurl's callbacks.
+struct Relayed {
+  CURL* curl;
+  Client::Body body;
+  Stream& out;
+  Response response = {};
+  bool has_head = false;
+  // A failure on the client's side.
+  absl::Status status = {};
+
+  void PassHeadOn() {
+    if (std::exchange(has_head, true)) return;
+    ReadHead(curl, response);
+    curl_off_t length = -1;
+    curl_easy_getinfo(curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
+    status.Update(out.WriteHead(response.status, response.headers,
+                                length >= 0 ? std::optional<int64_t>(length) : std::nullopt));
+  }
+
+  static size_t Read(char* into, size_t /*one*/, size_t count, void* state) {
+    Relayed& self = *static_cast<Relayed*>(state);
+    const absl::StatusOr<size_t> read = self.body({into, count});
+    self.status.Update(read.status());
+    return read.value_or(CURL_READFUNC_ABORT);
+  }
+
+  static size_t Write(char* bytes, size_t /*one*/, size_t count, void* state) {
+    Relayed& self = *static_cast<Relayed*>(state);
+    self.PassHeadOn();
+    if (self.status.ok()) self.status = self.out.Write({bytes, count});
+    return self.status.ok() ? count : CURL_WRITEFUNC_ERROR;
+  }
+};
 
 }  // namespace
 
@@ -154,6 +191,50 @@ absl::StatusOr<Response> Client::Send(const Request& request, bool repeatable) c
   }
   ReadHead(curl, response);
   return response;
+}
+
+absl::StatusOr<Response> Client::Relay(const Request& request, Body body, Stream& out) const {
+  Handle handle = target_->Take();
+  CURL* curl = handle.get();
+  Headers all = request.headers;
+  all.emplace_back("Host", request.host);
+  const List headers = HeaderLines(all);
+  Relayed relayed{curl, body, out};
+  std::array<char, CURL_ERROR_SIZE> detail{};
+  const absl::Cleanup release = [&] { target_->Release(std::move(handle)); };
+  target_->Aim(curl);
+  const long seconds = absl::ToInt64Seconds(absl::Ceil(target_->timeout, absl::Seconds(1)));
+  curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, 0L);
+  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, seconds);
+  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, seconds);
+  curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE, curl_off_t{0});
+  curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
+  curl_easy_setopt(curl, CURLOPT_REQUEST_TARGET, request.target.c_str());
+  if (request.method == "HEAD") {
+    curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
+  } else if (request.length != 0 || request.method == "PUT" || request.method == "POST") {
+    curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
+    curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, curl_off_t{request.length.value_or(-1)});
+    curl_easy_setopt(curl, CURLOPT_UPLOAD_BUFFERSIZE, kRelayBufferBytes);
+  }
+  curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, kRelayBufferBytes / 4);
+  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
+  curl_easy_setopt(curl, CURLOPT_READFUNCTION, Relayed::Read);
+  curl_easy_setopt(curl, CURLOPT_READDATA, &relayed);
+  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, Relayed::Write);
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &relayed);
+  curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, detail.data());
+  const CURLcode code = curl_easy_perform(curl);
+  if (code == CURLE_OK) relayed.PassHeadOn();
+  RETURN_IF_ERROR(relayed.status);
+  if (code != CURLE_OK) {
+    return absl::UnavailableError(absl::StrCat(
+        address(), ": ", detail[0] != '\0' ? detail.data() : curl_easy_strerror(code)));
+  }
+  // The response is whole, whether or not the client is still there for its end.
+  out.Finish().IgnoreError();
+  return std::move(relayed.response);
 }
 
 std::string Client::address() const { return absl::StrCat(target_->host, ":", target_->port); }

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include <span>
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "server/runtime/http/message.h"
@@ -23,6 +25,12 @@ class Client {
   // Connections are kept for later requests, so one may break just as it is used. A request that
   // is `repeatable` is then sent again, and any other fails, since the server may have acted on it.
   absl::StatusOr<Response> Send(const Request& request, bool repeatable) const;
+
+  // Passes a request on, with its `host`, and the response to `out`, both as their bytes come. The
+  // body has `request.length` bytes. It fails once either side has been silent for the timeout.
+  // The result has no body.
+  using Body = absl::FunctionRef<absl::StatusOr<size_t>(std::span<char> into)>;
+  absl::StatusOr<Response> Relay(const Request& request, Body body, Stream& out) const;
 
   // HOST:PORT.
   std::string address() const;

@@ -1,5 +1,6 @@
 #include "server/runtime/http/server.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <algorithm>
 #include <atomic>
@@ -124,6 +125,8 @@ class Server::Loop {
         absl::StripSuffix(absl::StripPrefix(host, "["), "]"), address.substr(colon + 1));
     acceptor_ = Tcp::acceptor(io_, found.begin()->endpoint());
     acceptor_.non_blocking(true);
+    // A program that the daemon starts must not keep the port open.
+    fcntl(acceptor_.native_handle(), F_SETFD, FD_CLOEXEC);
     const int port = acceptor_.local_endpoint().port();
     asio::co_spawn(io_, Accept(), asio::detached);
     asio::co_spawn(io_, Sweep(), asio::detached);

@@ -7,7 +7,7 @@ import secrets
 import sys
 import tempfile
 
-from tests.interop.kernel import KernelFailure, running_kernel
+from tests.interop.kernel import running_kernel
 from tests.interop.tally import Tally, failing_with
 from tests.interop.unity.outages import restart_after_the_next_commit
 from tests.interop.unity.with_spark import check_spark
@@ -89,12 +89,7 @@ def check_api(tally, kernel, writer, stand_in):
         with tally.check(f"{api} API: a commit lands once, though the catalog restarts"):
             stand_in.knows_replays = True
             restart_after_the_next_commit(stand_in)
-            try:
-                outcome = kernel("append", table)
-            except KernelFailure as failure:
-                outcome = failure
-            # Kernel tries again, meets its own commit, and says that it cannot tell whose that is.
-            assert "CommitStateUnknownException" in str(outcome), outcome
+            assert kernel("append", table) == 6
             assert not stand_in.is_down() and kernel("version", table) == 6
 
 
