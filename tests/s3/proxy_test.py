@@ -47,7 +47,10 @@ def test_the_store_is_reached_over_tls_and_its_certificate_checked(tmp_path):
     with running_bucket((tmp_path / "store.crt", tmp_path / "store.key")) as store:
         with running_server(binary=S3_GATE, env=credentials(store.url)) as gate:
             assert send(gate, "GET", "/lake").status == 503
-        trusting = credentials(store.url) | {"SSL_CERT_FILE": f"{tmp_path}/store.crt"}
+        trusting = credentials(store.url) | {
+            "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH": "",
+            "SSL_CERT_FILE": f"{tmp_path}/store.crt",
+        }
         with running_server(binary=S3_GATE, env=trusting) as gate:
             assert [put(gate, 0, FIRST).status, put(gate, 1, APPEND).status] == [200, 200]
 

@@ -95,17 +95,19 @@ def test_a_byte_order_mark_a_charset_and_binary_messages_are_taken(server):
 
 
 def test_limits_hold_and_are_shared_with_grpc():
-    flags = "--max-request-bytes=1000", "--max-properties=1", "--max-concurrent-calls=1"
+    flags = "--max-request-bytes=1000", "--max-properties=1"
     with running_server(HTTP_ON, *flags) as server:
         too_long = send(connect(server), "ClassifyKeys", {"keys": ["k" * 1000]})
         assert too_long.summary() == (413, "resource_exhausted", "LIMIT_EXCEEDED")
         too_many = send(connect(server), "ClassifyKeys", {"keys": ["a", "b"]})
         assert too_many.summary() == (429, "resource_exhausted", "LIMIT_EXCEEDED")
-        # That call keeps its place until the server has seen its response leave.
-        assert send(connect(server), "/healthz").status == 200
-        with StalledCall(server, "ListFeatures", b""):
-            busy = send(connect(server), "ListFeatures", {})
-            assert busy.summary() == (429, "resource_exhausted", "SERVER_BUSY")
+    large = {"keys": ["k" * 900_000]}
+    with (
+        running_server(HTTP_ON, "--max-request-bytes=1000000", "--max-memory-mib=46") as server,
+        StalledCall(server, "ClassifyKeys", api.ClassifyKeysRequest(**large).SerializeToString()),
+    ):
+        busy = send(connect(server), "ClassifyKeys", large)
+        assert busy.summary() == (429, "resource_exhausted", "SERVER_BUSY")
 
 
 def test_tls_tokens_metrics_and_the_log_hold(tmp_path):

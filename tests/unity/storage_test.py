@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import contextlib
+import re
 import threading
 
 import pytest
@@ -42,7 +43,7 @@ def test_replicas_that_take_turns_read_only_what_they_missed(bucket, start):
             writer.address = (first, second)[version % 2].address
             bucket.requests.clear()
             assert writer.commit(version).status == 200
-        assert not any("list-type" in target for _, target, _ in bucket.requests)
+        assert not any(re.search("_delta_log%2F(&|$)", target) for _, target, _ in bucket.requests)
         assert len(bucket.requests) <= 6
         config = writer.config | {"delta.appendOnly": "true"}
         writer.features += ("appendOnly",)
