@@ -1,7 +1,6 @@
 #include "lib/sql/code.h"
 
 #include <algorithm>
-#include <initializer_list>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -23,10 +22,6 @@ constexpr size_t kMostBytesShown = 400;
 
 bool LooksLikeDefinition(std::string_view text) { return RE2::Consume(&text, *kDefinition); }
 
-bool IsOneOf(const CodeToken& token, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return token.Is(word); });
-}
-
 Embedded NotUnderstood(int line, std::string_view text, std::string_view what) {
   Embedded found{line, false,
                  std::string(absl::StripAsciiWhitespace(text).substr(0, kMostBytesShown)),
@@ -47,19 +42,13 @@ Embedded LeftOver(const CodeText& text) {
   return NotUnderstood(text.line, text.text, "DDL in a string");
 }
 
-// Empty for one that is not known.
-ColumnPath TableNamed(const CodeText& name) {
-  Cursor in(name.text, {});
-  ColumnPath path = in.Path();
-  return name.known() && in.AtEnd() && !in.fault() ? path : ColumnPath();
-}
-
 class CellReader {
  public:
-  CellReader(const Cell& cell, CodeStrings& strings, CodeReader::Take take)
+  CellReader(const Cell& cell, CodeStrings& strings, CodeWrites& writes, CodeReader::Take take)
       : text_(cell.text),
         in_(cell.text, cell.language == Cell::kScala, cell.first_line),
         strings_(strings),
+        writes_(writes),
         take_(take) {}
 
   void Run() {
@@ -83,6 +72,7 @@ class CellReader {
     marked_ &= first_.kind == CodeToken::kEnd;
     first_ = {};
     binds_names_ = names_delta_ = false;
+    writes_.EndStatement();
   }
 
   void Give(Embedded found) {
@@ -108,7 +98,7 @@ class CellReader {
     names_delta_ |= before_last_.Is("format") && absl::EqualsIgnoreCase(token.Value(), "delta");
     // A message, or a string by itself such as a docstring, is not run.
     if (first_.text.data() == token.text.data() ||
-        IsOneOf(first_, {"print", "println", "raise", "assert", "logger", "logging", "log"}))
+        first_.IsOneOf({"print", "println", "raise", "assert", "logger", "logging", "log"}))
       return;
     if (const std::string value = token.Value();
         LooksLikeDefinition(token.HasPrefix('f') ? WithBracesAsReferences(value) : value))
@@ -116,16 +106,21 @@ class CellReader {
   }
 
   void ReadWord(const CodeToken& token) {
-    binds_names_ = !IsOneOf(token, {"in", ":"}) &&
-                   (binds_names_ || IsOneOf(token, {"def", "for", "lambda", "as", "import"}));
+    binds_names_ = !token.IsOneOf({"in", ":"}) &&
+                   (binds_names_ || token.IsOneOf({"def", "for", "lambda", "as", "import"}));
+    if (token.Is(";")) writes_.EndStatement();
     if (token.kind != CodeToken::kName) return;
     const CodeToken next = in_.Peek();
+    if (auto removal = writes_.Read(token, last_.Is("."), in_, strings_))
+      return GiveRemoval(token, *std::move(removal));
     const bool starts_line =
-        first_.text.data() == token.text.data() || IsOneOf(last_, {"val", "var", ";", ":"});
+        first_.text.data() == token.text.data() || last_.IsOneOf({"val", "var", ";", ":"});
     if (starts_line && next.Is("=") && in_.depth() == 0) return ReadAssignment(token);
     if (binds_names_ || next.Is("+=") ||
-        (in_.depth() == 0 && !last_.Is(".") && IsOneOf(next, {"=", ","})))
+        (in_.depth() == 0 && !last_.Is(".") && next.IsOneOf({"=", ","}))) {
+      writes_.Forget(token.text);
       return Drop(strings_.Forget(token.text));
+    }
     if (next.Is("(") || first_.Is("@")) ReadCall(token);
   }
 
@@ -134,6 +129,9 @@ class CellReader {
   }
 
   void ReadAssignment(const CodeToken& name) {
+    const bool at_margin =
+        (first_.text.data() == text_.data() || first_.text.data()[-1] == '\n') && !last_.Is(":");
+    writes_.Assign(name.text, at_margin);
     CodeLexer ahead = in_;
     ahead.Next();
     CodeText value = strings_.Read(ahead);
@@ -142,19 +140,22 @@ class CellReader {
         (after != CodeToken::kNewline && after != CodeToken::kEnd))
       return Drop(strings_.Forget(name.text));
     in_ = ahead;
-    const bool at_margin =
-        (first_.text.data() == text_.data() || first_.text.data()[-1] == '\n') && !last_.Is(":");
     Drop(strings_.Assign(name.text, {std::move(value), at_margin, /*used=*/marked_}));
   }
 
-  // Reads the argument that follows, and what ends it.
-  CodeText Argument() {
-    in_.Next();
-    CodeLexer ahead = in_;
-    if (ahead.Next().kind == CodeToken::kName && ahead.Next().Is("=")) in_ = ahead;
-    CodeText text = strings_.Read(in_);
-    if (!IsOneOf(in_.Peek(), {",", ")"})) text = {"${0}"};
-    return text;
+  CodeText Argument() { return strings_.ReadArgument(in_); }
+
+  // It is checked as the SQL that does the same. A review covers only what is no constant.
+  void GiveRemoval(const CodeToken& name, CodeWrites::Removal removal) {
+    if (marked_ && (removal.table.empty() || !removal.certain))
+      return Give(NotUnderstood(name.line, CodeAt(name), absl::StrCat(name.text, "()")));
+    Embedded found;
+    Statement& statement =
+        Add(found, name, removal.vacuums ? Statement::kVacuum : Statement::kWrite);
+    statement.retain_hours = removal.retain_hours;
+    (removal.vacuums ? statement.name : statement.losing_rows.emplace_back()) =
+        std::move(removal.table);
+    Give(std::move(found));
   }
 
   void ReadCall(const CodeToken& name) {
@@ -163,26 +164,24 @@ class CellReader {
     if (name.Is("sql") && !first_.Is("@")) {
       CodeText sql = Argument();
       found = {sql.line != 0 ? sql.line : name.line, false, std::move(sql.text)};
-    } else if (is_method && (IsOneOf(name, {"saveAsTable", "writeTo", "toTable"}) ||
-                             (names_delta_ && IsOneOf(name, {"save", "start"})))) {
+    } else if (is_method && (name.IsOneOf({"saveAsTable", "writeTo", "toTable"}) ||
+                             (names_delta_ && name.IsOneOf({"save", "start"})))) {
       const CodeText target = Argument();
-      Add(found, name, Statement::kSave).name = !IsOneOf(name, {"save", "start"})
-                                                    ? TableNamed(target)
-                                                : target.known() ? ColumnPath{"delta", target.text}
-                                                                 : ColumnPath();
-    } else if (is_method && IsOneOf(before_last_, {"dlt", "dp"}) &&
-               IsOneOf(name, {"table", "materialized_view", "create_streaming_table"})) {
+      Add(found, name, Statement::kSave).name =
+          name.IsOneOf({"save", "start"}) ? TableAtPath(target) : TableNamed(target);
+    } else if (is_method && before_last_.IsOneOf({"dlt", "dp"}) &&
+               name.IsOneOf({"table", "materialized_view", "create_streaming_table"})) {
       Add(found, name, Statement::kSave);
     } else if (is_method && before_last_.Is("conf") && name.Is("set")) {
       return ReadSetting(name);
-    } else if (is_method && IsOneOf(name, {"setCurrentCatalog", "setCurrentDatabase"})) {
+    } else if (is_method && name.IsOneOf({"setCurrentCatalog", "setCurrentDatabase"})) {
       found = {
           name.line, false,
           absl::StrCat(name.Is("setCurrentCatalog") ? "USE CATALOG " : "USE ", Argument().text)};
     } else if (is_method &&
-               (IsOneOf(name, {"convertToDelta", "upgradeTableProtocol", "addFeatureSupport",
-                               "dropFeatureSupport", "restoreToVersion", "restoreToTimestamp",
-                               "createTable", "createExternalTable"}) ||
+               (name.IsOneOf({"convertToDelta", "upgradeTableProtocol", "addFeatureSupport",
+                              "dropFeatureSupport", "restoreToVersion", "restoreToTimestamp",
+                              "createTable", "createExternalTable"}) ||
                 (before_last_.Is("DeltaTable") &&
                  (name.text.starts_with("create") || name.Is("replace"))))) {
       found = NotUnderstood(name.line, CodeAt(name), absl::StrCat(name.text, "()"));
@@ -199,7 +198,7 @@ class CellReader {
     ahead.Next();
     const CodeToken word = ahead.Next();
     const bool is_literal =
-        IsOneOf(word, {"True", "False", "true", "false"}) ||
+        word.IsOneOf({"True", "False", "true", "false"}) ||
         (word.kind == CodeToken::kName && absl::ascii_isdigit(word.text.front()));
     const CodeText value = is_literal ? CodeText{absl::AsciiStrToLower(word.text)} : Argument();
     Embedded found;
@@ -219,6 +218,7 @@ class CellReader {
   std::string_view text_;
   CodeLexer in_;
   CodeStrings& strings_;
+  CodeWrites& writes_;
   CodeReader::Take take_;
   // `first_` is that of the statement.
   CodeToken first_, before_last_, last_ = {CodeToken::kNewline};
@@ -228,7 +228,7 @@ class CellReader {
 }  // namespace
 
 void CodeReader::Read(const Cell& cell, Take take) {
-  if (cell.language != Cell::kConfiguration) return CellReader(cell, strings_, take).Run();
+  if (cell.language != Cell::kConfiguration) return CellReader(cell, strings_, writes_, take).Run();
   if (absl::StrContains(cell.text, ".delta.properties.") ||
       absl::StrContains(cell.text, "autoMerge")) {
     Embedded found =

@@ -5,6 +5,7 @@
 #include <string>
 #include "absl/functional/function_ref.h"
 #include "lib/sql/code_strings.h"
+#include "lib/sql/code_writes.h"
 #include "lib/sql/notebook.h"
 #include "lib/sql/statement.h"
 
@@ -30,6 +31,7 @@ class CodeReader {
 
  private:
   CodeStrings strings_;
+  CodeWrites writes_;
 };
 
 }  // namespace deltapolicy::sql

@@ -1,7 +1,9 @@
 #ifndef LIB_SQL_CODE_LEXER_H_
 #define LIB_SQL_CODE_LEXER_H_
 
+#include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -15,6 +17,9 @@ struct CodeToken {
   int line = 0;
 
   bool Is(std::string_view word) const { return kind != kString && text == word; }
+  bool IsOneOf(std::initializer_list<std::string_view> words) const {
+    return std::ranges::any_of(words, [this](std::string_view word) { return Is(word); });
+  }
   // Of a string: whether it has a prefix such as f, and its value without quotes and escapes.
   bool HasPrefix(char letter) const;
   std::string Value() const;

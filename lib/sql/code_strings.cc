@@ -142,6 +142,15 @@ CodeText CodeStrings::Read(CodeLexer& in) {
   return text;
 }
 
+CodeText CodeStrings::ReadArgument(CodeLexer& in) {
+  in.Next();
+  CodeLexer ahead = in;
+  if (ahead.Next().kind == CodeToken::kName && ahead.Next().Is("=")) in = ahead;
+  CodeText text = Read(in);
+  if (!in.Peek().IsOneOf({",", ")"})) text = {"${0}"};
+  return text;
+}
+
 std::optional<CodeStrings::Value> CodeStrings::Forget(std::string_view name) {
   auto node = values_.extract(name);
   return node ? std::optional(std::move(node.mapped())) : std::nullopt;

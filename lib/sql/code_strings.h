@@ -32,6 +32,8 @@ class CodeStrings {
 
   // Reads literals and names that are joined by +, with any format(), % or strip().
   CodeText Read(CodeLexer& in);
+  // Reads the bracket or the comma before an argument, and that argument.
+  CodeText ReadArgument(CodeLexer& in);
 
   // Each gives back the name's old value.
   std::optional<Value> Assign(std::string_view name, Value value);
