@@ -11,9 +11,9 @@ BAD = "CREATE TABLE bi.t (a INT) TBLPROPERTIES (delta.enableTypeWidening = true)
 DENIED, UNKNOWN = "POLICY_FEATURE_DENIED", "SQL_NOT_UNDERSTOOD"
 
 
-def check(folder, name, text, *options):
+def check(folder, name, text, *options, rules=POLICY):
     """Each error's line and code."""
-    policy = write(folder / "policy.yaml", POLICY)
+    policy = write(folder / "policy.yaml", rules)
     run = cli(
         "check-sql",
         write(folder / name, text),
@@ -89,6 +89,74 @@ def test_python(tmp_path, code, expected):
     assert [found for _, found in check(tmp_path, "a.py", code)] == [expected] * bool(expected)
 
 
+KEEPS_ROWS = """version: 1
+rules:
+  - name: kept
+    tables: [bi.*]
+    deny_changes: [remove_rows]
+    bounds: {delta.deletedFileRetentionDuration: {min: 7 days}}
+"""
+ROWS, FILES, UNNAMED = "POLICY_CHANGE_DENIED", "POLICY_VACUUM_DENIED", "POLICY_TABLE_UNIDENTIFIED"
+BI, RAW = 'DeltaTable.forName(spark, "bi.t")', 'DeltaTable.forName(spark, "raw.t")'
+REVIEWED = "# delta-policy: reviewed\n"
+
+
+@pytest.mark.parametrize(
+    "code, expected",
+    [
+        ('df.write.insertInto("bi.t", overwrite=True)', ROWS),
+        ('df.write.insertInto("bi.t", flag)', ROWS),
+        ('(df.write\n  .mode("overwrite")\n  .insertInto("bi.t"))', ROWS),
+        ('df.write.mode(mode).insertInto("bi.t")', ROWS),
+        ('writer.insertInto("bi.t")', ROWS),
+        ("df.write.insertInto(name, True)", UNNAMED),
+        ('df.write.insertInto("raw.t", True)', None),
+        ('df.write.insertInto("bi.t")', None),
+        ('df.write.mode("append").insertInto("bi.t")', None),
+        ('writer.insertInto("bi.t", overwrite=False)', None),
+        (f'{BI}.delete("a > 1")', ROWS),
+        (f'{RAW}.delete("a > 1")', None),
+        (f"t = {BI}\n# COMMAND ----------\nt.update(changes)", ROWS),
+        (f"t = {BI}\nt = {RAW}\nt.update(set=changes)", None),
+        (f"t = {BI}\nif test:\n    t = {RAW}\nt.delete()", UNNAMED),
+        (f"t = {RAW}\nfor t in tables:\n    t.delete()", UNNAMED),
+        (f't = {RAW}\ndef f(other):\n    other.update("a > 1", changes)', UNNAMED),
+        (f't = {BI}\noptions.update({{"a": 1}})', None),
+        ("requests.delete(url)", None),
+        (f'{BI}.merge(df.alias("s"), on).whenMatchedDelete().whenMatchedUpdateAll()', ROWS),
+        (f"{RAW}.merge({BI}.toDF(), on).whenMatchedUpdateAll()", None),
+        (f"{BI}.merge(df, on).whenNotMatchedBySourceDelete()", ROWS),
+        (f"{BI}.merge(df, on).whenNotMatchedInsertAll().execute()", None),
+        ('df.mergeInto("bi.t", on).whenMatched().delete().merge()', ROWS),
+        (f"{BI}.vacuum(0.5)", FILES),
+        (f"{BI}.vacuum(200 - slack)", FILES),
+        (f"{BI}.vacuum()", FILES),
+        (f"{BI}.vacuum(retentionHours=168)", None),
+        (f"{RAW}.vacuum(0)", None),
+        (f"{REVIEWED}DeltaTable.forName(spark, name).delete()", None),
+        (f"{REVIEWED}{BI}.vacuum(hours)", None),
+        (f"{REVIEWED}{BI}.delete()", ROWS),
+    ],
+)
+def test_code_that_removes_rows_meets_the_rules_that_keep_them(tmp_path, code, expected):
+    found = check(tmp_path, "a.py", code, rules=KEEPS_ROWS)
+    assert [each for _, each in found] == [expected] * bool(expected)
+    assert check(tmp_path, "a.py", code) == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'df.write\n  .mode(SaveMode.Overwrite)\n  .insertInto("bi.t")',
+        'val t = DeltaTable.forName("bi.t")\nt.as("t").merge(df, on)\n  .whenMatched().delete()',
+    ],
+)
+def test_scala_that_removes_rows(tmp_path, code):
+    text = f"// Databricks notebook source\n{code}"
+    assert check(tmp_path, "a.scala", text, rules=KEEPS_ROWS) == [(4, ROWS)]
+    assert check(tmp_path, "a.scala", text.replace("bi.", "raw."), rules=KEEPS_ROWS) == []
+
+
 def test_placeholders_and_go_lines_are_read_by_option(tmp_path):
     text = "SELECT 1\nGO\n" + BAD.replace("bi", "{area}")
     assert check(tmp_path, "a.sql", text) == [(3, UNKNOWN)]
@@ -111,6 +179,22 @@ def test_a_folder_runs_in_flyways_order(tmp_path):
     assert "U2__a.sql: not checked" in run.err
     (tmp_path / "empty").mkdir()
     cli("check-sql", tmp_path / "empty", code=2)
+
+
+@pytest.mark.parametrize(
+    "other, code",
+    [
+        ("V1__b.sql", 2),
+        ("more/V01_0__b.sql", 2),
+        ("V1_1__b.sql", 0),
+        ("U1__a.sql", 0),
+        ("B1__a.sql", 0),
+    ],
+)
+def test_two_migrations_may_not_share_a_version(tmp_path, other, code):
+    for name in ("V1__a.sql", other):
+        write(tmp_path / name, "SELECT 1")
+    assert ("the same version" in cli("check-sql", tmp_path, code=code).err) == bool(code)
 
 
 def test_the_summary_shows_the_newest_engines_or_those_named(tmp_path):

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <set>
+#include <string_view>
 #include <system_error>
 #include <tuple>
 #include <utility>
@@ -72,6 +74,15 @@ absl::StatusOr<std::vector<std::string>> ScriptsIn(const std::string& folder) {
     return std::tuple<Script::Rank, decltype((each.order)), bool, const std::string&>(
         each.rank, each.order, each.kind == "B", each.path);
   });
+
+  std::set<std::pair<std::string_view, decltype(Script::order)>> versions;
+  for (const Script& script : scripts) {
+    if (script.rank == Script::kMigration && !versions.emplace(script.kind, script.order).second)
+      return InFile(script.path,
+                    absl::InvalidArgumentError(
+                        "another migration has the same version, which Flyway refuses. Renumber "
+                        "one, or check each project's folder by itself"));
+  }
 
   const Script* baseline = nullptr;
   for (const Script& script : scripts) baseline = script.kind == "B" ? &script : baseline;
