@@ -3,6 +3,7 @@
 #include <vector>
 #include "absl/strings/str_cat.h"
 #include "lib/plan/alter_properties.h"
+#include "lib/plan/platform_defaults.h"
 #include "lib/plan/stale_clustering.h"
 #include "lib/plan/statistics.h"
 #include "lib/plan/transaction.h"
@@ -49,7 +50,10 @@ TableState PlanClusterBy(Planner& planner, const TableState& current,
     UpdateMetadata(planner, current, table, Operation::kOther);
   }
   Commit(planner, current, table, Operation::kOther);
-  return table;
+  if (clustered || planner.findings.has_errors()) return table;
+  const Properties defaults = PlatformDefaultsOfClustering(table, planner.findings);
+  if (defaults.empty()) return table;
+  return PlanSetProperties(planner, table, defaults);
 }
 
 }  // namespace deltapolicy

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "absl/functional/function_ref.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -43,6 +44,16 @@ bool HasDefaults(Dialect dialect) {
          dialect.release == Release::k4_1;
 }
 
+// These cannot stand beside deletion vectors.
+bool BarsVectors(absl::FunctionRef<std::optional<std::string_view>(std::string_view)> value_of) {
+  const auto is_on = [&](std::string_view key) {
+    return absl::EqualsIgnoreCase(value_of(key).value_or(""), "true");
+  };
+  return is_on(keys::kIcebergCompatV1) || is_on(keys::kIcebergCompatV2) ||
+         is_on(keys::kSymlinkManifest) ||
+         absl::StrContains(value_of(keys::kUniFormFormats).value_or(""), "hudi");
+}
+
 }  // namespace
 
 void AddPlatformDefaults(const v1::PlanTableChangeRequest& request, Session& session,
@@ -59,13 +70,7 @@ void AddPlatformDefaults(const v1::PlanTableChangeRequest& request, Session& ses
     }
     return session.settings().Find(SessionKeyFor(key));
   };
-  const auto is_on = [&](std::string_view key) {
-    return absl::EqualsIgnoreCase(value_of(key).value_or(""), "true");
-  };
-  // These cannot stand beside deletion vectors.
-  const bool bars_vectors = is_on(keys::kIcebergCompatV1) || is_on(keys::kIcebergCompatV2) ||
-                            is_on(keys::kSymlinkManifest) ||
-                            absl::StrContains(value_of(keys::kUniFormFormats).value_or(""), "hudi");
+  const bool bars_vectors = BarsVectors(value_of);
   const bool clustered =
       definition.cluster_automatically() || !definition.clustering_columns().empty();
 
@@ -84,6 +89,28 @@ void AddPlatformDefaults(const v1::PlanTableChangeRequest& request, Session& ses
                              " gives a new table ", absl::StrJoin(given, ", "), "."),
                 "To do without, set the property in the statement. If your workspace differs, give "
                 "its default as a session setting.");
+}
+
+Properties PlatformDefaultsOfClustering(const TableState& table, Findings& findings) {
+  Properties given;
+  if (table.dialect.vendor != kDatabricks) return given;
+  const bool bars_vectors =
+      BarsVectors([&](std::string_view key) { return table.config.Find(key); });
+  for (const PlatformDefault& each : kDefaults) {
+    const std::string key = TableKeyOf(each.setting);
+    if (each.vendor == kDatabricks && !table.config.Has(key) &&
+        !(each.setting == kVectors && bars_vectors))
+      given.Set(FindProperty(key)->key, each.value);
+  }
+  if (given.empty()) return given;
+  std::vector<std::string> shown;
+  for (const auto& [key, value] : given) shown.push_back(absl::StrCat(key, "=", value));
+  findings.Note(
+      Code::PLATFORM_DEFAULT_APPLIED, "vendor",
+      absl::StrCat("By its documentation, Databricks gives a table that it starts to cluster ",
+                   absl::StrJoin(shown, ", "), "."),
+      "To do without, first set the property on the table.");
+  return given;
 }
 
 }  // namespace deltapolicy
