@@ -30,7 +30,10 @@ void CheckAllowed(const TableState& table, const Column& column, const v1::Alter
   const auto refuse = [&](Code code, std::string_view what, std::string_view way_out) {
     ReportColumn(*table.schema, column, Severity::kError, code, what, way_out, findings);
   };
-  const bool flips = statement.has_nullable() && statement.nullable() == column.Has(kNotNull);
+  // A map's key is never null, though the schema does not say so.
+  const bool is_key = !column.is_field && column.name == "key";
+  const bool flips =
+      statement.has_nullable() && statement.nullable() == column.Has(kNotNull) && !is_key;
   if (column.Has(kIdentity) && (!statement.type().empty() || statement.has_nullable() ||
                                 statement.has_default_expression())) {
     refuse(Code::DELTA_IDENTITY_COLUMNS_ALTER_COLUMN_NOT_SUPPORTED, "is an identity column",

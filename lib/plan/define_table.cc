@@ -74,17 +74,6 @@ void CheckPartitioning(const TableState* replaced, const TableState& table, bool
   }
 }
 
-// REPLACE takes "option.x" for a write option, and "x" too unless that is one of Delta's keys.
-Properties WithoutWriteOptions(const Properties& given) {
-  Properties properties = given;
-  if (given.WithPrefix(kOptionPrefix).empty()) return properties;
-  properties.EraseIf([&given](std::string_view key) {
-    return key.starts_with(kOptionPrefix) || (given.Has(absl::StrCat(kOptionPrefix, key)) &&
-                                              !HasPrefixInAnyCase(key, keys::kDeltaPrefix));
-  });
-  return properties;
-}
-
 Properties ValidatedProperties(Planner& planner, Properties properties, bool clustered) {
   properties = ValidateConfiguration(properties, planner.session, kError, planner.findings);
   properties.EraseIf(
@@ -150,6 +139,16 @@ void CommitWithClustering(Planner& planner, const TableState& before, TableState
 }
 
 }  // namespace
+
+Properties WithoutWriteOptions(const Properties& given) {
+  Properties properties = given;
+  if (given.WithPrefix(kOptionPrefix).empty()) return properties;
+  properties.EraseIf([&given](std::string_view key) {
+    return key.starts_with(kOptionPrefix) || (given.Has(absl::StrCat(kOptionPrefix, key)) &&
+                                              !HasPrefixInAnyCase(key, keys::kDeltaPrefix));
+  });
+  return properties;
+}
 
 TableState PlanDefinition(Planner& planner, const TableState* replaced,
                           TableDefinition definition) {

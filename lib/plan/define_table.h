@@ -20,6 +20,9 @@ struct TableDefinition {
   bool clustered() const { return clusters_automatically || !clustering_columns.empty(); }
 };
 
+// REPLACE takes "option.x" for a write option, and "x" too unless that is one of Delta's keys.
+Properties WithoutWriteOptions(const Properties& given);
+
 // CREATE TABLE, or REPLACE TABLE where `replaced` is not null.
 TableState PlanDefinition(Planner& planner, const TableState* replaced, TableDefinition definition);
 

@@ -22,9 +22,15 @@ using Change = v1::PlanTableChangeRequest;
 bool TakeConstraint(Cursor& in, Statement& out) {
   const bool named = in.Take("CONSTRAINT");
   const std::string name = named ? in.Name() : "";
-  if (std::vector<std::string> primary; TakeTableKey(in, primary)) {
+  if (std::vector<KeyColumn> columns; TakeTableKey(in, columns)) {
     out.adds_key = true;
     out.changes.clear();
+    // A change that leaves a column where it is only asks that the column exist.
+    for (const KeyColumn& column : columns) {
+      v1::AlterColumn& change = *out.changes.emplace_back().mutable_alter_column();
+      change.set_column(PathText({column.name}));
+      change.mutable_position();
+    }
   } else if (named) {
     v1::AddConstraint& constraint = *out.changes.back().mutable_add_constraint();
     constraint.set_name(name);

@@ -40,22 +40,18 @@ void ParseReference(Cursor& in) {
 
 }  // namespace
 
-bool TakeTableKey(Cursor& in, std::vector<std::string>& primary) {
+bool TakeTableKey(Cursor& in, std::vector<KeyColumn>& columns) {
   if (!in.At("PRIMARY KEY") && !in.At("FOREIGN KEY") && !in.At("UNIQUE (")) return false;
   in.OnlyDatabricks("key constraints on Delta tables");
-  if (in.Take("PRIMARY KEY")) {
-    in.Expect("(");
-    do {
-      primary.push_back(in.Name());
-      in.Take("TIMESERIES");
-    } while (in.Take(","));
-    in.Expect(")");
-  } else if (in.Take("UNIQUE")) {
-    SkipList(in);
-  } else if (in.Take("FOREIGN KEY")) {
-    SkipList(in);
-    ParseReference(in);
-  }
+  const Token kind = in.Advance();
+  in.Take("KEY");
+  in.Expect("(");
+  do {
+    columns.push_back({in.Name(), kind.Is("PRIMARY")});
+    in.Take("TIMESERIES");
+  } while (in.Take(","));
+  in.Expect(")");
+  if (kind.Is("FOREIGN")) ParseReference(in);
   while (in.TakeOneOf(kKeyOptions)) continue;
   return true;
 }

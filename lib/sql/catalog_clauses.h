@@ -10,9 +10,13 @@ namespace deltapolicy::sql {
 // Databricks' clauses on what only its catalog keeps. Each is false, and takes nothing, if the
 // cursor is not at one.
 
-// A table's PRIMARY KEY, FOREIGN KEY or UNIQUE, after any CONSTRAINT name. It adds a primary key's
-// columns to `primary`.
-bool TakeTableKey(Cursor& in, std::vector<std::string>& primary);
+struct KeyColumn {
+  std::string name;
+  bool is_primary = false;
+};
+
+// A table's PRIMARY KEY, FOREIGN KEY or UNIQUE, after any CONSTRAINT name. It adds to `columns`.
+bool TakeTableKey(Cursor& in, std::vector<KeyColumn>& columns);
 // The same among a column's options, with any CONSTRAINT name.
 bool TakeColumnKey(Cursor& in, bool& is_primary);
 bool TakeMask(Cursor& in);

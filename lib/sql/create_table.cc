@@ -5,10 +5,12 @@
 #include <string>
 #include <utility>
 #include <vector>
-#include "absl/container/flat_hash_set.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "lib/plan/alter_properties.h"
+#include "lib/plan/define_table.h"
 #include "lib/releases/keys.h"
 #include "lib/sql/catalog_clauses.h"
 #include "lib/sql/clauses.h"
@@ -64,12 +66,12 @@ bool AtUntypedColumn(const Cursor& in) {
 }
 
 void ParseColumns(Cursor& in, Field& root, Statement& out) {
-  std::vector<std::string> primary;
+  std::vector<KeyColumn> keyed;
   const bool in_pipeline = out.origin == Statement::kPipeline;
   bool all_typed = true;
   do {
     const std::string name = AtNamedConstraint(in) && in.Take("CONSTRAINT") ? in.Name() : "";
-    if (TakeTableKey(in, primary)) {
+    if (TakeTableKey(in, keyed)) {
       out.adds_key = true;
     } else if (in_pipeline && (in.At("EXPECT") || AtUntypedColumn(in))) {
       all_typed &= !name.empty();
@@ -83,14 +85,16 @@ void ParseColumns(Cursor& in, Field& root, Statement& out) {
   } while (in.Take(","));
   in.Expect(")");
 
-  absl::flat_hash_set<std::string> keyed;
-  for (const std::string& name : primary) keyed.insert(Lowercase(name));
-  for (Field& field : root.children) field.nullable &= keyed.erase(Lowercase(field.name)) == 0;
   if (!all_typed) root.children.clear();
-  for (const std::string& name : primary) {
-    if (!root.children.empty() && keyed.contains(Lowercase(name)))
-      in.Fail(absl::StrCat("The primary key names ", Quote(name), ", which is no column."),
-              "Mend the name.", Code::UNRESOLVED_COLUMN);
+  absl::flat_hash_map<std::string, Field*> fields;
+  for (Field& field : root.children) fields[Lowercase(field.name)] = &field;
+  for (const auto& [name, is_primary] : keyed) {
+    if (const auto found = fields.find(Lowercase(name)); found != fields.end()) {
+      found->second->nullable &= !is_primary;
+    } else if (!fields.empty()) {
+      in.Fail(absl::StrCat("A key names ", Quote(name), ", which is no column."), "Mend the name.",
+              Code::UNRESOLVED_COLUMN);
+    }
   }
 }
 
@@ -157,6 +161,17 @@ void ParseClauses(Cursor& in, Field& root, v1::TableDefinition& definition, Stat
   for (const auto& [key, value] : others) (*definition.mutable_properties())[key] = value;
 }
 
+// Spark does this for CREATE OR REPLACE also where there is no table to replace.
+void DropWriteOptions(StringMap& properties) {
+  const Properties stored = WithoutWriteOptions(Properties::Of(properties));
+  StringMap kept;
+  for (const auto& [key, value] : properties) {
+    // The plan refuses a reserved key, also as an option.
+    if (stored.Has(key) || IsReservedKey(key)) kept[key] = value;
+  }
+  properties = std::move(kept);
+}
+
 // Without USING, a statement with Delta's keys is surely meant for Delta.
 void SkipOtherFormat(Cursor& in, const Statement& out) {
   Lexer ahead = in.Ahead();
@@ -221,6 +236,7 @@ void ParseCreateTable(Cursor& in, Statement& out) {
     definition.mutable_properties()->erase("delta.feature.clustering");
   out.has_columns = copies || !root.children.empty();
   if (copies) return;
+  if (out.may_replace) DropWriteOptions(*definition.mutable_properties());
   const bool in_pipeline = out.origin == Statement::kPipeline;
   out.has_query = in.AtOneOf(kQueryStarts) || in.At("( WITH") ||
                   (in_pipeline && (in.At("FLOW") || !out.has_columns));

@@ -43,6 +43,8 @@ def check(stub, text, **fields):
         "CREATE TABLE s.u (a INT CONSTRAINT k PRIMARY KEY RELY, b INT REFERENCES s.t (id))",
         "ALTER TABLE s.t ADD CONSTRAINT k PRIMARY KEY (id); ALTER TABLE s.t DROP CONSTRAINT k",
         "ALTER TABLE s.t ADD FOREIGN KEY (id) REFERENCES s.u NOT ENFORCED",
+        "ALTER TABLE whole.t ADD PRIMARY KEY (ID, note TIMESERIES)",
+        "CREATE TABLE s.u AS SELECT * FROM y; ALTER TABLE s.u ADD PRIMARY KEY (b)",
         "CREATE TABLE s.u (a STRING MASK f USING COLUMNS (b), b INT) WITH ROW FILTER g ON (a)",
         "ALTER TABLE s.t ALTER COLUMN note SET TAGS ('a' = 'b'), id SET NOT NULL",
         "SET TAG ON TABLE s.t a = b; ALTER TABLE s.t ENABLE PREDICTIVE OPTIMIZATION",
@@ -96,6 +98,13 @@ def test_what_databricks_takes_passes(ruled, text):
             "DELTA_COLUMN_NOT_FOUND_IN_SCHEMA",
         ),
         ("CREATE TABLE s.u (a INT, PRIMARY KEY (b))", "UNRESOLVED_COLUMN"),
+        ("CREATE TABLE s.u (a INT, FOREIGN KEY (b) REFERENCES s.t)", "UNRESOLVED_COLUMN"),
+        ("ALTER TABLE s.t ADD CONSTRAINT k PRIMARY KEY (id, b)", "UNRESOLVED_COLUMN"),
+        ("ALTER TABLE s.t ADD FOREIGN KEY (b) REFERENCES s.u", "UNRESOLVED_COLUMN"),
+        (
+            "CREATE TABLE s.u AS SELECT a FROM y; ALTER TABLE s.u ADD PRIMARY KEY (b)",
+            "DELTA_COLUMN_NOT_FOUND_IN_SCHEMA",
+        ),
         ("ALTER TABLE s.t DROP CONSTRAINT k", "DELTA_CONSTRAINT_DOES_NOT_EXIST"),
         ("DROP TABLE IDENTIFIER(:other)", "SQL_VARIABLE_UNDEFINED"),
         ("DECLARE n = 's.t'; SET VAR n = f(); DROP TABLE IDENTIFIER(n)", "SQL_VARIABLE_UNDEFINED"),
@@ -112,6 +121,28 @@ def test_only_databricks_has_keys(ruled):
     assert check(ruled, text, vendor="")[1] == [UNKNOWN]
     (column,) = json.loads(check(ruled, text)[0].tables["s.u"].metadata.schema_string)["fields"]
     assert not column["nullable"]
+
+
+@pytest.mark.parametrize(
+    "properties, vendor, expected",
+    [
+        ({}, "databricks", {"deletionVectors", "rowTracking", "v2Checkpoint"}),
+        (
+            {"delta.enableDeletionVectors": "false", "delta.checkpointPolicy": "classic"},
+            "databricks",
+            {"rowTracking"},
+        ),
+        ({}, "fabric", set()),
+    ],
+)
+def test_databricks_adds_features_to_a_table_that_it_clusters(ruled, properties, vendor, expected):
+    given = [{"name": "s.u", "table": table(config=properties)}]
+    answer, found = check(ruled, "ALTER TABLE s.u CLUSTER BY (id)", vendor=vendor, tables=given)
+    assert found == []
+    assert set(answer.changes[0].added_features) - {"clustering", "domainMetadata"} == expected
+    assert any(each.code == "PLATFORM_DEFAULT_APPLIED" for each in answer.findings) == bool(
+        expected
+    )
 
 
 @pytest.mark.parametrize(
