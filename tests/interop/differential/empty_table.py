@@ -20,8 +20,9 @@ def _shape(kind: Any) -> str:
 
 
 def _by_stored_name(struct: dict[str, Any], mapped: bool) -> dict[str, dict[str, Any]]:
+    # Spark can commit a mapped table whose columns have no physical names.
     return {
-        each["metadata"]["delta.columnMapping.physicalName"] if mapped else each["name"]: each
+        (mapped and each["metadata"].get("delta.columnMapping.physicalName")) or each["name"]: each
         for each in struct["fields"]
     }
 
