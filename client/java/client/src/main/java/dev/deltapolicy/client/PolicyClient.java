@@ -67,6 +67,7 @@ public final class PolicyClient {
 
   /**
    * @param deadline for each call, retries included. A commit gets one more second for each 8 MiB.
+   *     A call that gets no answer on an open connection starts over once, on a new one.
    * @param maxRequestBytes the largest message that the server, or a proxy before it, takes
    */
   public PolicyClient(Channel channel, Duration deadline, int maxRequestBytes) {
@@ -178,6 +179,19 @@ public final class PolicyClient {
   }
 
   private <R extends Message> Answer<R> retry(Duration time, Function<Deadline, R> attempt) {
+    boolean wasOpen =
+        channel instanceof ManagedChannel
+            && ((ManagedChannel) channel).getState(false) == ConnectivityState.READY;
+    Answer<R> answer = retryWithin(time, attempt);
+    // A dead connection looks like a slow server, so the first try keeps all of its time. Asking
+    // twice changes nothing.
+    boolean unanswered =
+        answer.outcome() == Outcome.COULD_NOT_ASK
+            && Status.fromThrowable(answer.failure()).getCode() == Status.Code.DEADLINE_EXCEEDED;
+    return wasOpen && unanswered ? retryWithin(time, attempt) : answer;
+  }
+
+  private <R extends Message> Answer<R> retryWithin(Duration time, Function<Deadline, R> attempt) {
     Deadline end = Deadline.after(time.toNanos(), TimeUnit.NANOSECONDS);
     long longest = FIRST_PAUSE_MILLIS;
     for (int unavailable = 0; ; longest = Math.min(2 * longest, LONGEST_PAUSE_MILLIS)) {
