@@ -12,6 +12,7 @@ import subprocess
 from google.protobuf import json_format
 
 from tests.interop.plugin import generate
+from tests.interop.plugin.common import BI, COLUMNS, FEED, QUERY, VECTORS
 from tests.interop.plugin.job import DEFAULTS, files_in, state_of
 from tests.support import cases
 from tests.support.server import CLI
@@ -169,7 +170,30 @@ def pin_the_deliberate_difference(job):
     job.sql(same)
 
 
+def compare_like_and_convert(job):
+    """Under a rule that only the policy's defaults can meet."""
+    case = Case(job, "copies", randomness.Random(0))
+    case.job, case.session, (bi, raw) = job, {}, case.schemas
+    rule = {"name": "bi", "tables": [f"{bi}.*"], "require_properties": {FEED: "true"}}
+    job.front.enforce([rule | {"session_defaults": BI["session_defaults"]}])
+    for source, own, outcome in [
+        ("plain", "team = 'a'", "allowed"),
+        ("featured", f"{VECTORS} = true, delta.columnMapping.mode = 'name'", "allowed"),
+        ("unfed", f"{FEED} = false", "denied by a rule"),
+    ]:
+        job.sql(f"CREATE TABLE {raw}.{source} {COLUMNS} TBLPROPERTIES ({own})")
+        like = generate.Statement(f"CREATE TABLE {bi}.{source} LIKE {raw}.{source}")
+        assert case.compare(like, case.tables()) == outcome, source
+    table = f"{bi}.converted"
+    job.sql(f"CREATE TABLE {table} USING parquet {QUERY}")
+    columns = {"schemaString": FIRST_TABLE[1]["metaData"]["schemaString"], "partitionColumns": []}
+    convert = generate.Statement(f"CONVERT TO DELTA {table}", table, columns)
+    assert case.compare(convert, case.tables()) == "allowed"
+
+
 def run(tally, job, count, seed):
+    with tally.check("check-sql agrees on LIKE and CONVERT"):
+        compare_like_and_convert(job)
     with tally.check("only Spark knows the columns of a query"):
         pin_the_deliberate_difference(job)
     outcomes = collections.Counter()

@@ -1,7 +1,7 @@
 """Each way in which a job may have chosen its log store, in a job of its own."""
 
 from tests.interop.logstore.gate import STORE
-from tests.interop.plugin.checks import BI, COLUMNS, WITH_VECTORS
+from tests.interop.plugin.common import BI, COLUMNS, WITH_VECTORS
 from tests.interop.tally import failing_with
 
 CLASS = "spark.delta.logStore.class"

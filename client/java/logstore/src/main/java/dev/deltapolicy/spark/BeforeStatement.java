@@ -63,6 +63,14 @@ final class BeforeStatement extends Rule<LogicalPlan> {
       case "ReplaceTable":
       case "ReplaceTableAsSelect":
         return new TableCreation(statement, command).prepare();
+      case "CreateDeltaTableCommand":
+        if ((Boolean) Scala.get(command, "query", "isEmpty")) {
+          return Likeness.prepare(statement, command);
+        }
+        TableChanges.check(statement, command);
+        return command;
+      case "ConvertToDeltaCommand":
+        return Conversion.prepare(statement, command);
       case "SaveIntoDataSourceCommand":
         return PathWrites.prepareSave(statement, command);
       case "WriteToMicroBatchDataSourceV1":
@@ -78,6 +86,9 @@ final class BeforeStatement extends Rule<LogicalPlan> {
         return command;
       case "RenameTable":
         CatalogChanges.checkRename(statement, command);
+        return command;
+      case "SetTableLocation":
+        CatalogChanges.checkMove(statement, command);
         return command;
       default:
         TableChanges.check(statement, command);

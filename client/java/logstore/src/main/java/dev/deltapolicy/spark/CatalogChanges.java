@@ -9,6 +9,7 @@ import dev.deltapolicy.v1.DropTable;
 import dev.deltapolicy.v1.RenameTable;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
@@ -16,7 +17,7 @@ import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 
-/** Drops and renames, which make no commit. Some releases plan a drop as an older command. */
+/** Drops, renames and moves make no commit. Some releases plan a drop as an older command. */
 final class CatalogChanges {
   private CatalogChanges() {}
 
@@ -68,10 +69,7 @@ final class CatalogChanges {
 
   static void checkRename(Statement statement, LogicalPlan plan) {
     Object old = get(plan, "child");
-    Optional<Target> found =
-        Scala.kind(old).equals("ResolvedTable")
-            ? Target.ofTable(get(old, "table")).filter(table -> !table.name.isEmpty())
-            : Optional.empty();
+    Optional<Target> found = namedTable(old);
     if (!found.isPresent()) {
       return;
     }
@@ -96,6 +94,38 @@ final class CatalogChanges {
     questions.check(
         request().setRenameTable(RenameTable.newBuilder().setNewName(name)), table::state);
     forgetName(statement, table);
+  }
+
+  /** SET LOCATION takes a name from one log and gives it to another: a drop, and a registration. */
+  static void checkMove(Statement statement, LogicalPlan plan) {
+    Optional<Target> old = namedTable(get(plan, "table"));
+    if (!old.isPresent()) {
+      return;
+    }
+    String name = old.get().name;
+    Path path = new Path((String) get(plan, "location"));
+    Object options = get(plan, "table", "table", "catalogTable", "get", "storage", "properties");
+    // Delta and the catalog do not resolve a relative one against the same folder.
+    Target next =
+        path.isAbsolute()
+            ? statement.at(name, path, options)
+            : new Target(
+                name,
+                null,
+                () -> {
+                  throw new IllegalArgumentException("its new location must be an absolute one");
+                });
+    if (!old.get().location.equals(next.location)) {
+      statement.check("moving", old.get(), request().setDropTable(DropTable.getDefaultInstance()));
+      statement.checkRegistering(next);
+      forgetName(statement, old.get());
+    }
+  }
+
+  private static Optional<Target> namedTable(Object resolved) {
+    return Scala.kind(resolved).equals("ResolvedTable")
+        ? Target.ofTable(get(resolved, "table")).filter(table -> !table.name.isEmpty())
+        : Optional.empty();
   }
 
   private static boolean mayHoldDelta(CatalogPlugin catalog, String[] schema) {

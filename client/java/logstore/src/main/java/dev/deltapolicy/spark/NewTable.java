@@ -40,8 +40,7 @@ final class NewTable {
    */
   static Map<String, String> check(
       Statement statement, Target table, TableDefinition.Builder definition, Optional<Table> old) {
-    Map<String, String> session =
-        SessionSettings.needed(Scala.map(Scala.get(statement.conf(), "getAllConfs")));
+    Map<String, String> session = sessionOf(statement);
     Questions questions = statement.about(old.isPresent() ? "replacing" : "creating", table);
     Map<String, String> defaults = questions.defaults(definition.getPropertiesMap(), session);
     // As Delta will get them. It does not always treat a property as it does a session's default.
@@ -53,5 +52,14 @@ final class NewTable {
             ? plan.setCurrent(old.get()).setReplace(definition)
             : plan.setCreate(definition));
     return defaults;
+  }
+
+  /** The policy's defaults for a table with these properties of its own. */
+  static Map<String, String> defaults(Statement statement, Target table, Map<String, String> own) {
+    return statement.about("creating", table).defaults(own, sessionOf(statement));
+  }
+
+  private static Map<String, String> sessionOf(Statement statement) {
+    return SessionSettings.needed(Scala.map(Scala.get(statement.conf(), "getAllConfs")));
   }
 }

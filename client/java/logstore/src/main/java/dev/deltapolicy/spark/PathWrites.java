@@ -75,12 +75,8 @@ final class PathWrites {
             .addAllPartitionColumns(Scala.list(get(sink, "partitionColumns"), String.class));
     // A sink takes no properties. But Spark has cloned this session for the one stream, which
     // writes to no other table.
-    NewTable.check(statement, table, definition, Optional.empty())
-        .forEach(
-            (key, value) ->
-                statement
-                    .conf()
-                    .setConfString(key.replaceFirst("^delta\\.", SessionSettings.DEFAULTS), value));
+    SessionSettings.setDefaults(
+        statement.conf(), NewTable.check(statement, table, definition, Optional.empty()));
     return table;
   }
 

@@ -1,5 +1,6 @@
 package dev.deltapolicy.spark;
 
+import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -94,6 +95,24 @@ final class Scala {
 
   static List<Object> fields(Product caseClass) {
     return drain(caseClass.productIterator(), Object.class);
+  }
+
+  /** The values that a function literal holds from the code around it. */
+  static List<Object> captured(Object function) {
+    try {
+      Method describe = function.getClass().getDeclaredMethod("writeReplace");
+      describe.setAccessible(true);
+      SerializedLambda lambda = (SerializedLambda) invoke(describe, function);
+      Object[] values = new Object[lambda.getCapturedArgCount()];
+      Arrays.setAll(values, lambda::getCapturedArg);
+      return Arrays.asList(values);
+    } catch (NoSuchMethodException missing) {
+      throw unknownRelease(kind(function) + ".writeReplace", missing);
+    }
+  }
+
+  static Object emptyMap() {
+    return get(object("scala.collection.immutable.Map"), "empty");
   }
 
   /** Leaves out null values. */

@@ -9,6 +9,7 @@ public final class SessionExtension extends AbstractFunction1<SparkSessionExtens
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectPlanNormalizationRule(BeforeStatement::new);
+    extensions.injectCheckRule(UnplannedVacuum::new);
     return BoxedUnit.UNIT;
   }
 }

@@ -9,10 +9,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** Picks out of a session's settings what the rules read. The others may hold secrets. */
 final class SessionSettings {
-  static final String DEFAULTS = "spark.databricks.delta.properties.defaults.";
+  private static final String DEFAULTS = "spark.databricks.delta.properties.defaults.";
 
   private static final Set<String> SETTINGS = listed("setting");
   private static final Set<String> PROPERTIES =
@@ -33,6 +34,12 @@ final class SessionSettings {
           }
         });
     return needed;
+  }
+
+  /** Makes these table properties the session's defaults. */
+  static void setDefaults(SQLConf session, Map<String, String> properties) {
+    properties.forEach(
+        (key, value) -> session.setConfString(key.replaceFirst("^delta\\.", DEFAULTS), value));
   }
 
   private static boolean isProperty(String name) {

@@ -4,6 +4,7 @@ import static dev.deltapolicy.spark.Scala.get;
 
 import dev.deltapolicy.logstore.Questions;
 import dev.deltapolicy.v1.CheckCatalogChangeRequest;
+import dev.deltapolicy.v1.RegisterTable;
 import dev.deltapolicy.v1.RemoveRows;
 import java.io.IOException;
 import java.net.URI;
@@ -35,6 +36,10 @@ final class Statement {
     return session.sessionState().conf();
   }
 
+  SparkSession copyOfSession() {
+    return (SparkSession) get(session, "cloneSession");
+  }
+
   /** One of the session's parts, such as "catalog". */
   Object part(String name) {
     return get(session.sessionState(), name);
@@ -46,7 +51,8 @@ final class Statement {
     String suffix = "." + kind;
     return Arrays.stream(stack)
         .map(StackTraceElement::getClassName)
-        .anyMatch(name -> name.endsWith(suffix) && name.startsWith("org.apache.spark.sql."));
+        .filter(name -> name.startsWith("org.apache.spark.sql.") || name.startsWith("io.delta."))
+        .anyMatch(name -> name.endsWith(suffix));
   }
 
   /** Has the gate judge the table's commits under its name. */
@@ -99,6 +105,14 @@ final class Statement {
 
   void check(String action, Target table, CheckCatalogChangeRequest.Builder change) {
     about(action, table).check(change, table::state);
+  }
+
+  /** A table that is known only by its path enters no catalog. */
+  void checkRegistering(Target table) {
+    if (!table.name.isEmpty()) {
+      RegisterTable change = RegisterTable.getDefaultInstance();
+      check("registering", table, CheckCatalogChangeRequest.newBuilder().setRegisterTable(change));
+    }
   }
 
   void checkRemovingRows(Target table) {

@@ -54,9 +54,7 @@ final class TableChanges {
       case "MergeIntoCommand":
         return ofLog(plan, get(plan, "targetFileIndex", "deltaLog"));
       case "CreateDeltaTableCommand":
-        return Optional.of(ofCloneOrLike(statement, plan));
-      case "ConvertToDeltaCommand":
-        return Optional.of(ofConversion(statement, get(plan, "tableIdentifier")));
+        return Optional.of(ofClone(statement, plan));
       default:
         return firstTableOf(plan);
     }
@@ -66,17 +64,9 @@ final class TableChanges {
     return Optional.of(Target.ofLog(log, get(plan, "catalogTable")));
   }
 
-  private static Target ofCloneOrLike(Statement statement, LogicalPlan plan) {
+  private static Target ofClone(Statement statement, LogicalPlan plan) {
     Object table = get(plan, "table");
     return (Boolean) get(plan, "tableByPath") ? unnamed() : ofEntry(statement, table);
-  }
-
-  private static Target ofConversion(Statement statement, Object id) {
-    Object catalog = statement.part("catalog");
-    return !((String) get(id, "table")).contains("/")
-            && (Boolean) Scala.call(catalog, "tableExists", id)
-        ? ofEntry(statement, Scala.call(catalog, "getTableMetadata", id))
-        : unnamed();
   }
 
   private static Target ofEntry(Statement statement, Object entry) {

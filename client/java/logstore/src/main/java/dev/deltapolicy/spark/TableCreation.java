@@ -2,8 +2,6 @@ package dev.deltapolicy.spark;
 
 import static dev.deltapolicy.spark.Scala.get;
 
-import dev.deltapolicy.v1.CheckCatalogChangeRequest;
-import dev.deltapolicy.v1.RegisterTable;
 import dev.deltapolicy.v1.Table;
 import dev.deltapolicy.v1.TableDefinition;
 import java.util.Arrays;
@@ -64,7 +62,7 @@ final class TableCreation {
     if (old.isPresent() && !exists && !(replaces && hasQuery)) {
       // Delta commits nothing here, and refuses properties that the table does not have.
       if (!hasQuery) {
-        checkRegistering(table);
+        statement.checkRegistering(table);
       }
       return plan;
     }
@@ -128,7 +126,7 @@ final class TableCreation {
       return table;
     } catch (Exception unreadable) {
       if (hasNoColumns()) {
-        checkRegistering(
+        statement.checkRegistering(
             new Target(
                 name,
                 location,
@@ -138,12 +136,6 @@ final class TableCreation {
       }
       return new Target(name, location, Optional::empty);
     }
-  }
-
-  private void checkRegistering(Target table) {
-    RegisterTable register = RegisterTable.getDefaultInstance();
-    statement.check(
-        "registering", table, CheckCatalogChangeRequest.newBuilder().setRegisterTable(register));
   }
 
   // Its overwrite keeps the table's properties. Delta tells it from a REPLACE by these two signs.
