@@ -6,8 +6,6 @@
 #include <array>
 #include <string>
 
-#include <bit>
-#include <cstring>
 #include "absl/hash/hash.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -35,20 +33,6 @@ constexpr auto kPlain = [] {
 
 bool IsPlain(unsigned char c) { return kPlain[c]; }
 
-// Nearly every path is of these characters, which can be told 16 at a time.
-bool IsAllPlain(std::string_view path) {
-  using Block [[gnu::vector_size(16)]] = unsigned char;
-  if (path.size() < sizeof(Block)) return std::ranges::all_of(path, IsPlain);
-  Block usual = ~Block{};
-  for (size_t at = 0; at < path.size(); at += sizeof(Block)) {
-    Block c;
-    std::memcpy(&c, &path[std::min(at, path.size() - sizeof c)], sizeof c);
-    usual &= Block((Block((c | ' ') - 'a') < 26) | (Block(c - '&') <= '9' - '&') | (c == '=') |
-                   (c == '_'));
-  }
-  return std::bit_cast<__uint128_t>(usual) == ~__uint128_t{0} || std::ranges::all_of(path, IsPlain);
-}
-
 std::string_view FaultOfCharacters(std::string_view path) {
   bool beyond_ascii = false;
   for (size_t at = 0; at < path.size(); ++at) {
@@ -74,7 +58,11 @@ std::string_view FaultOfCharacters(std::string_view path) {
 }  // namespace
 
 std::string_view FaultOfPath(std::string_view path) {
-  if (!IsAllPlain(path)) {
+  // Nearly every path is plain, and a loop without a branch runs through it faster.
+  bool plain = true;
+#pragma GCC unroll 8
+  for (const char c : path) plain &= IsPlain(c);
+  if (!plain) {
     const size_t colon = path.find(':');
     if (colon < path.find('/') && !HasScheme(path)) return "has a colon in its first segment";
     // Only a host's address may have brackets.

@@ -99,6 +99,8 @@ FINDING_CODE(INVALID_COLUMN_MAPPING, kSpec, kMayWarn, "A column id or physical n
 FINDING_CODE(DELTA_COLUMN_MAPPING_MAX_COLUMN_ID_NOT_SET, kSpec, kMayWarn, "Column mapping is on without `delta.columnMapping.maxColumnId`.")
 FINDING_CODE(DELTA_COLUMN_MAPPING_MAX_COLUMN_ID_NOT_SET_CORRECTLY, kSpec, kMayWarn, "`delta.columnMapping.maxColumnId` is below a column's id, or goes down.")
 FINDING_CODE(DELTA_UNSUPPORTED_COLUMN_MAPPING_MODE_CHANGE, kEngine, kMayWarn, "ALTER changes the mode only from `none` to `name`, or to `none`.")
+FINDING_CODE(DELTA_BLOCK_COLUMN_MAPPING_AND_CDC_OPERATION, kEngine, kMayWarn, "`AS SELECT` cannot write rows while it turns column mapping on beside the change data feed.")
+FINDING_CODE(DELTA_CONVERSION_UNSUPPORTED_COLUMN_MAPPING, kEngine, kMayWarn, "Parquet files cannot be converted to a table with column mapping.")
 FINDING_CODE(DELTA_UNSUPPORTED_COLUMN_MAPPING_PROTOCOL, kEngine, kMayWarn, "Delta 3.2 maps columns only once the protocol supports it.")
 FINDING_CODE(DELTA_INVALID_COLUMN_NAMES_WHEN_REMOVING_COLUMN_MAPPING, kEngine, kMayWarn, "A column's name cannot do without column mapping.")
 FINDING_CODE(DELTA_ENABLING_COLUMN_MAPPING_DISALLOWED_WHEN_COLUMN_MAPPING_METADATA_ALREADY_EXISTS, kEngine, kMayWarn, "The schema still has ids from an earlier mapping.")

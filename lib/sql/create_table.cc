@@ -241,6 +241,7 @@ void ParseCreateTable(Cursor& in, Statement& out) {
   out.has_query = in.AtOneOf(kQueryStarts) || in.At("( WITH") ||
                   (in_pipeline && (in.At("FLOW") || !out.has_columns));
   definition.set_as_select(out.has_query);
+  out.query_is_empty = out.has_query && GivesNoRows(in.Ahead().rest());
   if (out.has_columns || !out.has_query) definition.set_schema_string(root.TypeJson());
   if (out.has_query && out.has_columns && !in_pipeline)
     in.Fail("Spark takes no columns beside AS SELECT.",

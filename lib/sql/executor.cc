@@ -13,6 +13,7 @@
 #include "lib/sql/named_columns.h"
 #include "lib/sql/replace_columns.h"
 #include "lib/sql/unknown_tables.h"
+#include "lib/sql/written_files.h"
 #include "lib/text/text.h"
 
 namespace deltapolicy::sql {
@@ -141,6 +142,7 @@ bool Executor::Apply(v1::PlanTableChangeRequest& change, CatalogEntry& entry, St
   v1::PlanTableChangeResponse response;
   std::optional<Plan> plan =
       PlanChangeOf(std::move(before), change, session, limits_, own, response);
+  if (plan && !CheckWrittenFiles(statement, *plan, own)) plan.reset();
   if (plan) {
     if (change.has_replace() && !names.empty()) {
       plan->rewrite = Rewrite::kNone;

@@ -2,6 +2,7 @@
 
 #include <utility>
 #include "absl/strings/match.h"
+#include "re2/re2.h"
 
 namespace deltapolicy::sql {
 namespace {
@@ -31,6 +32,12 @@ std::string NameOfItem(Lexer& query, Token& token) {
 }
 
 }  // namespace
+
+bool GivesNoRows(std::string_view query) {
+  static constexpr LazyRE2 kEnding = {
+      R"((?i)\b(?:LIMIT\s+0|WHERE\s+(?:false|1\s*=\s*[02]|0\s*=\s*1))[\s)]*$)"};
+  return RE2::PartialMatch(query, *kEnding);
+}
 
 std::vector<std::string> ColumnsOfQuery(Lexer query) {
   Token token = query.Next();

@@ -43,9 +43,11 @@ void Compare(const Field& current, const Field& wanted, ColumnPath& path, Steps&
   if (wanted.nullable && !current.nullable) steps.loosened.push_back(PathText(path));
   if (current.nullable && !wanted.nullable) Refuse(path, "make a field NOT NULL", findings);
   auto left = ChildrenByName(current);
+  bool gains = false;
   for (const Field& child : wanted.children) {
     const auto old = left.extract(Lowercase(child.name));
     if (!old) {
+      gains = true;
       steps.additions.add_placements()->set_parent(PathText(path));
       steps.added.children.push_back(child);
       continue;
@@ -54,6 +56,8 @@ void Compare(const Field& current, const Field& wanted, ColumnPath& path, Steps&
     Compare(*old.mapped(), child, path, steps, findings);
     path.pop_back();
   }
+  if (gains && !left.empty())
+    Refuse(path, "both drop and add columns, which could mean a rename", findings);
   for (const Field& child : current.children) {
     if (!left.contains(Lowercase(child.name))) continue;
     path.push_back(child.name);
@@ -70,7 +74,6 @@ std::vector<v1::PlanTableChangeRequest> StepsToReplace(const Field& current, con
   ColumnPath path;
   Compare(current, wanted, path, steps, findings);
   const bool drops = !steps.drops.columns().empty(), adds = !steps.added.children.empty();
-  if (drops && adds) Refuse({}, "both drop and add columns, which could mean a rename", findings);
   std::vector<v1::PlanTableChangeRequest> changes;
   if (drops) *changes.emplace_back().mutable_drop_columns() = std::move(steps.drops);
   steps.additions.set_schema_string(steps.added.TypeJson());

@@ -56,6 +56,8 @@ struct Statement {
   bool has_query = false;
   // Empty unless the query's text names every one of its columns.
   std::vector<std::string> query_columns;
+  // Its query ends in LIMIT 0 or the like.
+  bool query_is_empty = false;
   // Where kDefine takes its table from. A pipeline keeps one that exists.
   enum Origin : uint8_t { kOwn, kLike, kClone, kConversion, kPipeline };
   Origin origin = kOwn;

@@ -38,6 +38,7 @@ absl::StatusOr<int> GrpcListener::Listen(TlsIdentity* tls) {
   // and it then resets calls at random. A message that is being read gets room for all of it.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kStreamWindowBytes);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, kStreamWindowBytes);
   builder.SetMaxReceiveMessageSize(front_.max_request_bytes);
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(front_.max_buffered_bytes));
   for (grpc::Service* service : front_.services) builder.RegisterService(service);

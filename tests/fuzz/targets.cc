@@ -12,6 +12,7 @@
 #include "client/s3/request.h"
 #include "lib/commit/replay.h"
 #include "lib/evaluator.h"
+#include "lib/findings/refusal.h"
 #include "lib/properties/column_list.h"
 #include "lib/properties/interval.h"
 #include "lib/schema/column_finder.h"
@@ -105,19 +106,26 @@ void Scripts(std::string_view input) {
   if (!IsUtf8(input)) return;
   static const auto& policy = *new auto(
       Policy::Parse(
-          "{version: 1, rules: [{name: r, tables: ['*'], deny_changes: [drop_column, replace]}]}",
+          "{version: 1, rules: [{name: r, tables: ['*'], deny_changes: [drop_column, replace, "
+          "remove_rows, drop_table]}]}",
           "policy")
           .value());
   v1::CheckSqlRequest request;
   request.add_files()->set_text(input);
   request.set_delta_version(input.size() % 4 == 0 ? "3.2" : "");
-  request.set_vendor(input.size() % 2 == 0 ? "" : "databricks");
+  request.set_vendor(input.size() % 2 == 0 ? "" : input.size() % 6 == 1 ? "fabric" : "databricks");
   if (input.size() % 5 == 0 || input.starts_with("# "))
     request.mutable_files(0)->set_kind(v1::FILE_KIND_PYTHON);
   request.set_go_lines(input.size() % 3 == 0);
   request.set_brace_placeholders(input.size() % 7 == 0);
+  if (input.starts_with('{')) request.mutable_files(0)->set_kind(v1::FILE_KIND_JUPYTER);
   v1::CheckSqlResponse response;
-  CheckVerdict(Evaluator(policy).CheckSql(request, response), response);
+  const absl::Status status = Evaluator(policy).CheckSql(request, response);
+  if (input.starts_with('{')) {
+    CHECK(status.ok() || RefusalOf(status).has_value());
+    return;
+  }
+  CheckVerdict(status, response);
   const auto lines = std::ranges::count(input, '\n') + 1;
   for (const v1::Finding& finding : response.findings()) CHECK_LE(finding.source().line(), lines);
 }

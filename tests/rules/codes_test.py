@@ -24,6 +24,8 @@ from tests.support.tables import (
     versions,
 )
 
+MAPPED = "SET spark.databricks.delta.properties.defaults.columnMapping.mode = name;\n"
+FEED = "TBLPROPERTIES (delta.enableChangeDataFeed = true)"
 POLICY = """
 version: 1
 engines:
@@ -140,6 +142,14 @@ EXAMPLES = {
     "POLICY_CHANGE_DENIED": (
         "PlanTableChange",
         {"tableName": "kept", "current": table(), "replace": {"schemaString": schema()}},
+    ),
+    "DELTA_BLOCK_COLUMN_MAPPING_AND_CDC_OPERATION": (
+        "CheckSql",
+        {"files": [{"text": MAPPED + "CREATE TABLE t USING delta " + FEED + " AS SELECT 1 AS id"}]},
+    ),
+    "DELTA_CONVERSION_UNSUPPORTED_COLUMN_MAPPING": (
+        "CheckSql",
+        {"files": [{"text": MAPPED + "CONVERT TO DELTA parquet.`/t`"}]},
     ),
     "SQL_TABLE_NOT_DELTA": ("CheckSql", {"files": [{"text": "CREATE TABLE t (id INT)"}]}),
     "SQL_VARIABLE_UNDEFINED": ("CheckSql", {"files": [{"text": "DROP TABLE ${env}.t"}]}),

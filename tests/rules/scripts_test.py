@@ -280,3 +280,19 @@ def test_the_sql_cells_of_a_notebook_are_read(stub):
     response = check(stub, "\n-- COMMAND ----------\n\n".join(cells))
     assert (12, "DELTA_UNSUPPORTED_DROP_COLUMN") in errors(response)
     assert response.statements_checked == 2
+
+
+def test_rows_cannot_come_with_new_column_mapping_beside_the_change_feed(ruled):
+    mapped = "delta.columnMapping.mode = 'name'"
+    both = "CREATE OR REPLACE TABLE t USING delta "
+    both += f"TBLPROPERTIES ({mapped}, delta.enableChangeDataFeed = true)"
+    query = " AS SELECT 1 AS id"
+    assert errors(check(ruled, both + query)) == [
+        (1, "DELTA_BLOCK_COLUMN_MAPPING_AND_CDC_OPERATION")
+    ]
+    for script in (
+        both + query + " LIMIT 0",
+        f"{both}{query} WHERE 1 = 0; {both}{query}",
+        f"CREATE TABLE t USING delta TBLPROPERTIES ({mapped}){query}",
+    ):
+        assert errors(check(ruled, script)) == []
