@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "client/client.h"
 #include "client/gateway/storage_access.h"
@@ -16,7 +17,10 @@ Ruling Denial(const FindingList& findings) {
   std::string reason = "The change is not allowed.";
   for (const v1::Finding& finding : findings) {
     if (finding.severity() != v1::SEVERITY_ERROR) continue;
+    // A message may say only "this key".
+    const bool names_subject = absl::StrContains(finding.message(), finding.subject());
     absl::StrAppend(&reason, " ", finding.code(),
+                    names_subject ? "" : absl::StrCat(" (", finding.subject(), ")"),
                     finding.rule().empty() ? "" : absl::StrCat(" [", finding.rule(), "]"), ": ",
                     finding.message(), " ", finding.suggestion());
   }

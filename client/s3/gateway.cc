@@ -41,9 +41,13 @@ void Gateway::SetAddress(const std::string& address) {
 http::Response Gateway::Handle(gateway::Call& call, http::Request request) {
   const absl::StatusOr<std::string> bucket = AddressToStore(*hosts_.Get(), request);
   if (!bucket.ok()) {
-    // Clients show nothing of the answer to a CONNECT, and repeat it.
-    LOG_IF(WARNING, counts_.misdirected++ < 3 || request.method != "CONNECT")
-        << bucket.status().message();
+    ++counts_.misdirected;
+    if (request.method == "CONNECT") {
+      // Clients show nothing of the answer, and repeat the request.
+      LOG_FIRST_N(WARNING, 3) << bucket.status().message();
+    } else {
+      LOG(WARNING) << bucket.status().message();
+    }
     return Error(403, "DeltaPolicyWrongHost", bucket.status().message());
   }
   http::Remove(kTokenHeader, request.headers);

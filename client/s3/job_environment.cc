@@ -39,13 +39,15 @@ std::string ExemptingOthers(std::string_view given, const std::string& store) {
 
 Variables ThroughGate(Variables variables, const Endpoint& endpoint, const std::string& gate) {
   const std::string gate_url = "http://" + gate;
-  // Python, curl and wget read these two names first, so their own traffic goes as it did.
+  // Python, curl and wget read this name first, so their own traffic goes as it did.
   // deltalake, Polars and DuckDB read the capitals.
   variables["http_proxy"] = ValueIn(variables, {"http_proxy", "HTTP_PROXY"});
-  variables["no_proxy"] = ValueIn(variables, {"no_proxy", "NO_PROXY"});
   variables["HTTP_PROXY"] = gate_url;
-  variables["NO_PROXY"] =
-      ExemptingOthers(ValueIn(variables, {"NO_PROXY", "no_proxy"}), endpoint.hosts.store.front());
+  // But DuckDB reads no_proxy first, and would send its data files to the store in plaintext.
+  const std::string lower = ValueIn(variables, {"no_proxy", "NO_PROXY"});
+  const std::string upper = ValueIn(variables, {"NO_PROXY", "no_proxy"});
+  variables["no_proxy"] = lower.empty() ? "" : ExemptingOthers(lower, endpoint.hosts.store.front());
+  variables["NO_PROXY"] = ExemptingOthers(upper, endpoint.hosts.store.front());
   // deltalake sends all its requests there, whatever endpoint the job's code gives it.
   variables["AWS_PROXY_URL"] = gate_url;
   const std::string region = ValueIn(variables, {"AWS_REGION", "AWS_DEFAULT_REGION"});

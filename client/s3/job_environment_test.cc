@@ -35,7 +35,7 @@ TEST(JobEnvironment, OtherTrafficKeepsItsProxyAndItsExceptions) {
                            {"HTTP_PROXY", "http://proxy.example"},
                            {"NO_PROXY", "*, .amazonaws.com, wiki.example"}});
   EXPECT_EQ(gated["http_proxy"], "http://proxy.example");
-  EXPECT_EQ(gated["no_proxy"], "*, .amazonaws.com, wiki.example");
+  EXPECT_THAT(gated["no_proxy"], EndsWith(".23,wiki.example"));
   EXPECT_THAT(gated["NO_PROXY"], EndsWith(".23,wiki.example"));
 }
 

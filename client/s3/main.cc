@@ -61,6 +61,7 @@ void AddFlags(Flags& flags, Options& options, bool has_job) {
         return mode == "enforce" || mode == "report" ? "" : "must be enforce or report";
       });
   if (has_job) {
+    flags.Footer("Example:\n  delta-policy run --policy policy.yaml -- python job.py");
     flags.Switch("--require-commit", options.requires_commit,
                  "Exit 1 if the job succeeds and no commit was judged");
   } else {
@@ -136,8 +137,7 @@ int Main(int argc, char** argv) {
   const bool has_job = dashes != end;
   Flags flags(
       has_job ? "delta-policy run" : kProgram,
-      has_job ? "Runs a job, and passes on to S3 only the commits that are allowed: delta-policy "
-                "run --policy policy.yaml -- python job.py"
+      has_job ? "Runs a job, and passes on to S3 only the commits that are allowed."
               : "Stands in front of an S3 store, and passes on only the commits that are allowed.",
       std::string(kVersion));
   Options options;

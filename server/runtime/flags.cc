@@ -31,6 +31,11 @@ Flags::Flags(const std::string& program, const std::string& description, const s
 
 Flags::~Flags() = default;
 
+void Flags::Footer(const std::string& text) {
+  app_->footer(text);
+  app_->get_formatter()->enable_footer_formatting(false);
+}
+
 void Flags::Group(const std::string& heading) { app_->option_defaults()->group(heading); }
 
 Flag Flags::Switch(const std::string& name, bool& value, const std::string& help) {

@@ -39,6 +39,8 @@ class Flags {
   Flags(const std::string& program, const std::string& description, const std::string& version);
   ~Flags();
 
+  // Ends --help with this text, as it is.
+  void Footer(const std::string& text);
   // The heading in --help of the flags that follow.
   void Group(const std::string& heading);
 
