@@ -29,6 +29,7 @@ dependencies:
   - simdjson=4.6.11=h4dbf13b_0
   - uriparser=0.9.8=hac33072_0
   - yaml-cpp=0.8.0=h54a6638_1
+  - zlib=1.3.2=h25fd6f3_3
   # Tests
   - benchmark=1.9.5=hecca717_0
   - gmock=1.17.0=ha770c72_1

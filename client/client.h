@@ -97,7 +97,7 @@ class Client {
   // Which engines can read and write a table.
   absl::StatusOr<v1::CheckCompatibilityResponse> CheckCompatibility(
       const v1::CheckCompatibilityRequest& request) const;
-  // A verdict on a table as it is now, and the SQL that mends it.
+  // A verdict on a table as it is now, and the SQL that fixes it.
   absl::StatusOr<v1::CheckComplianceResponse> CheckCompliance(
       const v1::CheckComplianceRequest& request) const;
   // A verdict on a change that makes no commit, such as a rename, a drop or a VACUUM.

@@ -73,7 +73,7 @@ class Evaluator {
   // Which engines can read and write a table.
   absl::Status CheckCompatibility(const v1::CheckCompatibilityRequest& request,
                                   v1::CheckCompatibilityResponse& response) const;
-  // A verdict on a table as it is now, and the SQL that mends it.
+  // A verdict on a table as it is now, and the SQL that fixes it.
   absl::Status CheckCompliance(const v1::CheckComplianceRequest& request,
                                v1::CheckComplianceResponse& response) const;
   // A verdict on a change that makes no commit, such as a rename, a drop or a VACUUM.

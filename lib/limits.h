@@ -15,7 +15,7 @@ struct Limits {
   // Levels of struct, array and map in a schema.
   int max_schema_depth = 100;
   int max_batch_items = 1'000;
-  // A response keeps its gravest findings, and a last note counts the rest.
+  // A response keeps its most severe findings, and a last note counts the rest.
   int max_findings = 200;
   int64_t max_commit_bytes = int64_t{4} << 30;
 };

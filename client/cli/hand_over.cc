@@ -30,6 +30,7 @@ absl::StatusOr<std::string> ResolveFolder(const std::string&) { return NotHere()
 Result CheckCommit(const Arguments&, const Client&) { return NotHere(); }
 Result Audit(const Arguments&, const Client&) { return NotHere(); }
 Result CheckTable(const Arguments&, const Client&) { return NotHere(); }
+Result InitPolicy(const Arguments&, const Client&) { return NotHere(); }
 Result Scan(const Arguments&, const Client&) { return NotHere(); }
 
 }  // namespace cli

@@ -175,6 +175,13 @@ inline constexpr const char* kRequirements = R"(Example:
   delta-policy requirements prod.bi.orders --policy policy.yaml
 )";
 
+inline constexpr const char* kPolicyInit =
+    R"(The policy is in warn mode, so it reports and stops nothing.
+
+Examples:
+  delta-policy policy init /data/lake --engine polars --engine trino@476
+)";
+
 inline constexpr const char* kPolicyCheck = R"(Example:
   delta-policy policy check policy.yaml
 )";

@@ -31,6 +31,7 @@ std::string_view WhyNoPolicy(Command* command) {
   if (command == Describe) return "use `check-table` to judge a table by it";
   if (command == Classify || command == ListFeatures || command == ListProperties)
     return "no policy changes what Delta's keys and features are";
+  if (command == InitPolicy) return "this command writes a new one";
   if (command == CheckPolicy) return "name one file to check";
   return "";
 }
@@ -77,6 +78,7 @@ class CommandLine {
       std::cerr << app_.help();
       return ExitCode::kBadInput;
     }
+    if (args_.json && command_ == InitPolicy) return BadUsage("a policy is printed as YAML");
     if (args_.json && args_.sql) return BadUsage("--sql excludes --json");
     if (args_.json && (args_.csv || args_.list_only))
       return BadUsage("--csv and --list exclude --json");
@@ -148,9 +150,9 @@ class CommandLine {
     AddEngines(compat, args_, "Only this engine, with its reasons",
                "Exit 1 unless each engine has this access");
 
-    CLI::App& check = Add(app_, "check-table",
-                          "Say whether a table is sound and complies now, and how to mend it",
-                          CheckTable, help::kCheckTable + table);
+    CLI::App& check =
+        Add(app_, "check-table", "Say whether a table is sound and complies now, and how to fix it",
+            CheckTable, help::kCheckTable + table);
     AddTable(check, args_.table);
     AddDepth(check, args_);
     AddEngines(check, args_, "An engine that must have full access",
@@ -260,7 +262,8 @@ class CommandLine {
 
     AddText(
         AddStatement(plan, kClusterBy, "cluster-by", "ALTER TABLE CLUSTER BY", help::kClusterBy),
-        "COLUMN", args_.clustering_columns, "", "The columns' paths; none stands for NONE");
+        "COLUMN", args_.clustering_columns, "",
+        "The columns' paths; give none for CLUSTER BY NONE");
   }
 
   void AddCommitCommands() {
@@ -305,7 +308,17 @@ class CommandLine {
     AddTableIdentity(requirements, args_, kForRules, "NAME,--table-name");
 
     CLI::App& policy =
-        Add(app_, "policy", "Check or test a policy file", nullptr, help::kPolicyTest);
+        Add(app_, "policy", "Draft, check or test a policy file", nullptr, help::kPolicyTest);
+    CLI::App& init = Add(policy, "init", "Print a first policy, from a scan of a lake", InitPolicy,
+                         help::kPolicyInit);
+    init.add_option("ROOT", args_.roots, "Folders or URIs to search for tables")
+        ->type_name("")
+        ->required()
+        ->check(NotEmpty());
+    AddEngines(init, args_, "An engine that must keep its access",
+               "What each --engine must be able to do (default: read)");
+    init.get_option("--engine")->required();
+
     CLI::App& check = Add(policy, "check", "Report every fault in a policy file", CheckPolicy,
                           help::kPolicyCheck);
     AddPath(check, "FILE", args_.file, "The policy file");

@@ -40,7 +40,7 @@ RulingOr<delta_log::Place> StorageAccess::Visit::Locate(const std::string& locat
   };
   if (std::ranges::none_of(access_.roots_, holds))
     return Deny(
-        absl::StrCat(WithoutPasswords(path), " lies below no --storage-root of the gateway."));
+        absl::StrCat(WithoutPasswords(path), " is not below any --storage-root of the gateway."));
   const std::string store = IsUri(path) ? path.substr(0, path.find('/', path.find("://") + 3)) : "";
   if (!Enter(path, access_.workers_ / 4) || !Enter(store, access_.workers_ * 3 / 4))
     return CouldNotAsk("too many requests are waiting for this table's storage. Try again.");

@@ -86,7 +86,7 @@ absl::StatusOr<std::string> Utf16ToUtf8(std::u16string_view units, int line) {
   int32_t size = 0;
   u_strToUTF8(text.data(), static_cast<int32_t>(std::min<size_t>(text.size(), INT32_MAX)), &size,
               units.data(), static_cast<int32_t>(units.size()), &status);
-  if (U_FAILURE(status) != 0) return LineFault(line, "half of a surrogate pair stands alone");
+  if (U_FAILURE(status) != 0) return LineFault(line, "a surrogate pair lacks its other half");
   text.resize(size);
   return text;
 }

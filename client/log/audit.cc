@@ -234,7 +234,7 @@ class Auditor {
         entries_.try_emplace({finding.code(), finding.subject(), finding.rule()}, 0);
     if (!is_new) {
       v1::AuditFinding& entry = *report().mutable_findings(index->second);
-      // A fault that is new again, after commits inherited it, was mended in between.
+      // A fault that is new again, after commits inherited it, was fixed in between.
       const bool repeats =
           entry.finding().severity() == finding.severity() && !inherited_.contains(index->second) &&
           (entry.last_version() != version || entry.finding().message() == finding.message());

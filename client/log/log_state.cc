@@ -65,7 +65,7 @@ Finding UnusableCheckpoint(const LogListing& log, const Checkpoint& checkpoint,
                                   Sentence(log, why)),
           .suggestion = CanDoWithout(log, checkpoint)
                             ? "The commits can replace it. " + HowToRemove(checkpoint)
-                            : "Restore it from a backup. The commits that it stands for are gone, "
+                            : "Restore it from a backup. The commits that it covers are gone, "
                               "so do not delete it."};
 }
 

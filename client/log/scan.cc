@@ -125,7 +125,7 @@ class Scanner : public std::enable_shared_from_this<Scanner> {
     const int usual =
         local ? static_cast<int>(std::max(kFewestLocalJobs, std::thread::hardware_concurrency()))
               : kCloudJobs;
-    for (int count = options_.jobs > 0 ? options_.jobs : usual; count > 0; --count) Hire();
+    for (int count = options_.jobs > 0 ? options_.jobs : usual; count > 0; --count) StartWorker();
     return absl::OkStatus();
   }
 
@@ -133,7 +133,7 @@ class Scanner : public std::enable_shared_from_this<Scanner> {
     if (seen_.insert(folder.place.path).second) waiting_.push_back(std::move(folder));
   }
 
-  void Hire() {
+  void StartWorker() {
     Worker& worker = workers_.emplace_back();
     worker.thread = std::thread([self = shared_from_this(), &worker] { self->Work(worker); });
   }
@@ -152,7 +152,7 @@ class Scanner : public std::enable_shared_from_this<Scanner> {
       visit.row = Unreadable(*worker.folder, absl::StrCat("it was not read within ",
                                                           absl::FormatDuration(options_.timeout)));
       Finish(*worker.folder, std::move(visit));
-      Hire();
+      StartWorker();
     }
   }
 

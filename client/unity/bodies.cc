@@ -108,7 +108,7 @@ absl::StatusOr<Update> ReadUpdate(const Json& body) {
     const std::string action = Text(item, "action");
     if (!seen.insert(action).second)
       return absl::InvalidArgumentError(
-          absl::StrCat("The update ", Quote(action), " stands twice."));
+          absl::StrCat("The update ", Quote(action), " appears twice."));
     if (action == "add-commit") {
       update.commit = ReadCommit(Member(item, "commit"), "file-name", "file-size");
     } else if (action == "set-latest-backfilled-version") {

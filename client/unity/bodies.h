@@ -15,7 +15,7 @@ namespace deltapolicy::unity {
 // An object, nested no deeper than any schema is.
 absl::StatusOr<Json> ParseBody(const std::string& text);
 
-// Refuses an action that it does not know, or that stands twice.
+// Refuses an action that it does not know, or that appears twice.
 absl::StatusOr<Update> ReadUpdate(const Json& body);
 Update ReadOldCommit(const Json& body);
 

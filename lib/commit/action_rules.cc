@@ -109,7 +109,7 @@ void CheckActions(const Transition& commit, const CommitActions& actions, Findin
   CheckStatistics(commit, actions, findings);
   WarnOfUnwritableVoid(*commit.after.schema, findings);
   if (actions.add_without_record_count && commit.after.IcebergCompatVersion() > 0) {
-    ReportIcebergCompat(commit.after, commit.Gravity(), "add.stats",
+    ReportIcebergCompat(commit.after, commit.FaultSeverity(), "add.stats",
                         absl::StrCat("needs the statistic numRecords, which line ",
                                      actions.add_without_record_count.line, " lacks"),
                         "Write every added file's row count.", findings);

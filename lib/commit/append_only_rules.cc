@@ -12,10 +12,10 @@ void CheckAppendOnly(const Transition& commit, const CommitActions& actions, Fin
                  line.Says(what), "Set delta.appendOnly to false in an earlier commit.");
   };
   if (const FirstLine removal = actions.RemovesData())
-    return report(commit.Gravity(), removal, "removes data from an append-only table");
+    return report(commit.FaultSeverity(), removal, "removes data from an append-only table");
   const Rearranged &from = actions.rearranged_from, &to = actions.rearranged_to;
   if (actions.LosesRowsInRearranging(commit.file_actions_omitted)) {
-    report(commit.file_actions_omitted ? Severity::kWarning : commit.Gravity(), from.line,
+    report(commit.file_actions_omitted ? Severity::kWarning : commit.FaultSeverity(), from.line,
            absl::StrCat("removes a file from an append-only table as if to rearrange it, and ",
                         to.line ? "the new files have fewer rows" : "no file takes its rows"));
   }

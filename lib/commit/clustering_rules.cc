@@ -31,7 +31,7 @@ bool HoldsVariant(const Schema& schema, const Column& column) {
 }
 
 void CheckColumns(const TableState& table, const ClusteringColumns& columns, FirstLine line,
-                  Severity gravity, Findings& findings) {
+                  Severity severity, Findings& findings) {
   if (columns.flat) {
     findings.Warn(
         Code::INVALID_DOMAIN, kClusteringDomain,
@@ -55,7 +55,7 @@ void CheckColumns(const TableState& table, const ClusteringColumns& columns, Fir
                         ", which is no column's physical name, so Spark's OPTIMIZE fails")),
                     std::string(kForm));
     } else if (seen.insert(column).second && HoldsVariant(schema, *column)) {
-      ReportColumn(schema, *column, gravity, Code::DELTA_CLUSTERING_COLUMNS_DATATYPE_NOT_SUPPORTED,
+      ReportColumn(schema, *column, severity, Code::DELTA_CLUSTERING_COLUMNS_DATATYPE_NOT_SUPPORTED,
                    "is a clustering column, and variants have no order",
                    "Cluster by another column.", findings);
     }
@@ -64,20 +64,21 @@ void CheckColumns(const TableState& table, const ClusteringColumns& columns, Fir
 
 void CheckDomain(const Transition& commit, const SystemDomain& domain, Findings& findings) {
   // Without the feature the domain does nothing. Spark writes it for `clusteringColumns`.
-  const Severity gravity =
-      commit.after.protocol.Supports(Feature::kClustering) ? commit.Gravity() : Severity::kWarning;
+  const Severity severity = commit.after.protocol.Supports(Feature::kClustering)
+                                ? commit.FaultSeverity()
+                                : Severity::kWarning;
   const std::optional<ClusteringColumns> columns = ParseClusteringColumns(domain.configuration);
   if (!columns) {
-    findings.Add(gravity, Code::INVALID_DOMAIN, kClusteringDomain,
+    findings.Add(severity, Code::INVALID_DOMAIN, kClusteringDomain,
                  domain.line.Says("has no list of clustering columns"), std::string(kForm));
     return;
   }
   if (!columns->paths.empty() && !commit.after.partition_columns.empty()) {
-    findings.Add(gravity, Code::DELTA_CLUSTER_BY_WITH_PARTITIONED_BY, NameOf(Feature::kClustering),
+    findings.Add(severity, Code::DELTA_CLUSTER_BY_WITH_PARTITIONED_BY, NameOf(Feature::kClustering),
                  domain.line.Says("gives clustering columns to a partitioned table"),
                  "Choose one of the two.");
   }
-  CheckColumns(commit.after, *columns, domain.line, gravity, findings);
+  CheckColumns(commit.after, *columns, domain.line, severity, findings);
 }
 
 // Spark commits this when it removes column mapping.

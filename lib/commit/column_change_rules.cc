@@ -8,7 +8,7 @@
 #include <vector>
 #include "absl/strings/str_cat.h"
 #include "lib/commit/identity_rules.h"
-#include "lib/commit/stake.h"
+#include "lib/commit/risk_to_files.h"
 #include "lib/commit/type_widening_rules.h"
 #include "lib/properties/scalars.h"
 #include "lib/releases/keys.h"
@@ -36,10 +36,10 @@ void WarnIfMaxColumnIdFalls(const Transition& commit, Findings& findings) {
                 "Keep the value that it had.");
 }
 
-void CheckNewColumns(const Transition& commit, std::span<const ColumnPair> pairs, Severity gravity,
+void CheckNewColumns(const Transition& commit, std::span<const ColumnPair> pairs, Severity severity,
                      Findings& findings) {
   const Schema& schema = *commit.after.schema;
-  const Severity mild = std::max(gravity, kWarning);
+  const Severity mild = std::max(severity, kWarning);
   // Spark's mergeSchema brings a default along with its column, and only this statement refuses.
   const bool adds_columns = commit.actions != nullptr && commit.actions->OperationIs("ADD COLUMNS");
   const bool has_defaults = commit.after.protocol.Supports(Feature::kAllowColumnDefaults);
@@ -71,12 +71,12 @@ void CheckColumnChanges(const Transition& commit, Findings& findings) {
       before.json() == after.json())
     return;
 
-  const std::optional<Severity> gravity = GravityUnlessAfresh(commit);
-  if (!gravity) return;
+  const std::optional<Severity> severity = SeverityUnlessTableRestarts(commit);
+  if (!severity) return;
   const std::vector<ColumnPair> pairs = PairColumns(*commit.before, commit.after);
-  CheckTypeWidening(commit, pairs, *gravity, findings);
-  CheckIdentityColumns(commit, pairs, *gravity, findings);
-  CheckNewColumns(commit, pairs, *gravity, findings);
+  CheckTypeWidening(commit, pairs, *severity, findings);
+  CheckIdentityColumns(commit, pairs, *severity, findings);
+  CheckNewColumns(commit, pairs, *severity, findings);
 }
 
 }  // namespace deltapolicy

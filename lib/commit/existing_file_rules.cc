@@ -7,7 +7,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
-#include "lib/commit/stake.h"
+#include "lib/commit/risk_to_files.h"
 #include "lib/releases/keys.h"
 #include "lib/table/column_changes.h"
 #include "lib/text/text.h"
@@ -20,27 +20,27 @@ using enum TypeKind;
 
 class FileGuard {
  public:
-  FileGuard(const Transition& commit, Stake stake, Findings& findings)
+  FileGuard(const Transition& commit, RiskToFiles risk, Findings& findings)
       : commit_(commit),
         before_(*commit.before),
         after_(commit.after),
-        stake_(std::move(stake)),
+        risk_(std::move(risk)),
         findings_(findings) {}
 
   void Run() {
     if (!before_.id.empty() && !after_.id.empty() && before_.id != after_.id)
-      Report(stake_.severity, "id", "The table's id changes, which makes it another table");
+      Report(risk_.severity, "id", "The table's id changes, which makes it another table");
     const std::string_view from = before_.MappingMode(), to = after_.MappingMode();
     // Between names and none, the columns' own names decide.
     if (from != to && (from == "id" || to == "id")) {
-      Report(stake_.severity, keys::kColumnMappingMode,
+      Report(risk_.severity, keys::kColumnMappingMode,
              absl::StrCat("The mapping mode changes from ", from, " to ", to));
     }
     if (!before_.schema->sound() || !after_.schema->sound()) return;
     const auto old_partitions = before_.PhysicalPartitionColumns();
     const auto new_partitions = after_.PhysicalPartitionColumns();
     if (old_partitions && new_partitions && old_partitions != new_partitions)
-      Report(stake_.severity, "partitionColumns", "The partition columns change");
+      Report(risk_.severity, "partitionColumns", "The partition columns change");
     if (from != to || before_.schema->json() != after_.schema->json()) CheckColumns();
   }
 
@@ -58,7 +58,7 @@ class FileGuard {
       } else if (old_column != nullptr) {
         CheckKept(*old_column, *column);
       } else if (column->Has(kNotNull) && !before_.schema->columns().empty()) {
-        ReportColumn(stake_.severity, *after_.schema, *column, "is new and NOT NULL");
+        ReportColumn(risk_.severity, *after_.schema, *column, "is new and NOT NULL");
       }
     }
   }
@@ -70,22 +70,22 @@ class FileGuard {
       // That statement drops every column and adds it again, on purpose.
       const bool meant =
           commit_.actions != nullptr && commit_.actions->OperationIs("REPLACE COLUMNS");
-      ReportColumn(meant ? kWarning : stake_.severity, schema, column,
+      ReportColumn(meant ? kWarning : risk_.severity, schema, column,
                    "gets another physical name, so its values read as null");
     } else if (!after_.MapsColumns()) {
-      ReportColumn(stake_.severity, schema, column, "is dropped or renamed without column mapping");
+      ReportColumn(risk_.severity, schema, column, "is dropped or renamed without column mapping");
     }
   }
 
   void CheckKept(const Column& old_column, const Column& column) {
     const Schema& schema = *after_.schema;
     if (!ReadsAs(old_column.type, column.type)) {
-      ReportColumn(stake_.severity, schema, column,
+      ReportColumn(risk_.severity, schema, column,
                    absl::StrCat("changes from ", old_column.type.name, " to ", column.type.name));
     }
     if (before_.MapsColumns() && after_.MapsColumns() && old_column.id &&
         old_column.id != column.id)
-      ReportColumn(stake_.severity, schema, column, "gets another column id");
+      ReportColumn(risk_.severity, schema, column, "gets another column id");
     if (column.Has(kNotNull) && !old_column.Has(kNotNull)) {
       const std::string path = schema.PathOf(column);
       findings_.Warn(
@@ -114,12 +114,12 @@ class FileGuard {
 
   void Report(Severity severity, std::string_view subject, std::string_view change) {
     findings_.Add(severity, Code::EXISTING_FILES_RUINED, subject,
-                  absl::StrCat(change, ". ", stake_.reason, "."), std::string(stake_.suggestion));
+                  absl::StrCat(change, ". ", risk_.reason, "."), std::string(risk_.suggestion));
   }
 
   const Transition& commit_;
   const TableState &before_, &after_;
-  Stake stake_;
+  RiskToFiles risk_;
   Findings& findings_;
   // Of the columns that no old file has.
   absl::flat_hash_set<size_t> new_paths_;
@@ -129,8 +129,8 @@ class FileGuard {
 }  // namespace
 
 void CheckExistingFiles(const Transition& commit, Findings& findings) {
-  if (std::optional<Stake> stake = StakeOf(commit))
-    FileGuard(commit, *std::move(stake), findings).Run();
+  if (std::optional<RiskToFiles> risk = RiskToFilesOf(commit))
+    FileGuard(commit, *std::move(risk), findings).Run();
 }
 
 }  // namespace deltapolicy

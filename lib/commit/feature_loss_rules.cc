@@ -12,7 +12,7 @@
 namespace deltapolicy {
 namespace {
 
-// The unknown names that the commit leaves out. Mending a name's letter case loses nothing.
+// The unknown names that the commit leaves out. Fixing a name's letter case loses nothing.
 std::vector<std::string_view> LostUnknownFeatures(const TableProtocol& before,
                                                   const TableProtocol& after) {
   std::vector<std::string_view> lost;

@@ -77,7 +77,7 @@ std::optional<TableState> Apply(const std::optional<TableState>& before,
 void CheckSchemaPresent(const Transition& commit, Findings& findings) {
   const bool had_columns = commit.before != nullptr && !commit.before->schema->columns().empty();
   if (had_columns && commit.after.schema->sound() && commit.after.schema->columns().empty()) {
-    findings.Add(commit.Gravity(), Code::SCHEMA_MISSING, "schemaString",
+    findings.Add(commit.FaultSeverity(), Code::SCHEMA_MISSING, "schemaString",
                  "The table loses every column, so it cannot be read.", "Keep at least one.");
   }
   if (commit.after.schema->known()) return;
@@ -106,7 +106,7 @@ void CheckStates(const Transition& commit, Findings& findings) {
                     "Without the current schema, every fault of a column counts as new.");
     }
     CheckFeatureLoss(commit, findings);
-    CheckIcebergPartitioningKept(*commit.before, commit.after, commit.Gravity(), findings);
+    CheckIcebergPartitioningKept(*commit.before, commit.after, commit.FaultSeverity(), findings);
     CheckExistingFiles(commit, findings);
     CheckColumnChanges(commit, findings);
   }

@@ -29,10 +29,10 @@ bool MarkFalls(const Identity& before, const Identity& after) {
 }  // namespace
 
 void CheckIdentityColumns(const Transition& commit, std::span<const ColumnPair> pairs,
-                          Severity gravity, Findings& findings) {
+                          Severity severity, Findings& findings) {
   const Schema& schema = *commit.after.schema;
   if (schema.identities().empty()) return;
-  const Severity mild = std::max(gravity, Severity::kWarning);
+  const Severity mild = std::max(severity, Severity::kWarning);
   // SYNC IDENTITY commits under this name, and a switch lets it lower the mark to the data's own.
   const bool may_sync = commit.actions != nullptr && commit.actions->OperationIs("CHANGE COLUMN");
   for (const auto [old_column, column] : pairs) {
@@ -47,7 +47,7 @@ void CheckIdentityColumns(const Transition& commit, std::span<const ColumnPair> 
     }
     if (!before->high_water_mark || !MarkFalls(*before, *after)) continue;
     const std::optional<int64_t> mark = after->high_water_mark;
-    ReportColumn(schema, *column, may_sync && mark ? mild : gravity,
+    ReportColumn(schema, *column, may_sync && mark ? mild : severity,
                  Code::IDENTITY_HIGH_WATER_MARK_FALLS,
                  absl::StrCat("has its high-water mark go back from ", *before->high_water_mark,
                               " to ", mark ? absl::StrCat(*mark) : "none",

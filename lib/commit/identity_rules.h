@@ -10,7 +10,7 @@ namespace deltapolicy {
 
 // An identity column keeps its definition, and its high-water mark moves only with its step.
 void CheckIdentityColumns(const Transition& commit, std::span<const ColumnPair> pairs,
-                          Severity gravity, Findings& findings);
+                          Severity severity, Findings& findings);
 
 }  // namespace deltapolicy
 

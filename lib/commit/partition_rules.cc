@@ -28,7 +28,7 @@ void CheckKeys(const Transition& commit, const CommitActions& actions, Findings&
                                        ? "Key partition values by the columns' physical names."
                                        : "Give one value, or null, for each partition column.";
     if (!missing.empty()) {
-      findings.Add(commit.Gravity(), Code::DELTA_INVALID_PARTITIONING_SCHEMA, missing.front(),
+      findings.Add(commit.FaultSeverity(), Code::DELTA_INVALID_PARTITIONING_SCHEMA, missing.front(),
                    FirstLine{given.line}.Says(
                        absl::StrCat("adds a file with no value for ", Quote(missing.front()))),
                    suggestion);
@@ -56,12 +56,13 @@ void CheckValue(const Transition& commit, const Column& column, const PartitionV
                   .variant = absl::HashOf(given.value)});
   };
   if (given.value.empty()) {
-    if (column.Has(kNotNull)) report(commit.Gravity(), "which is NOT NULL", "Give it a value.");
+    if (column.Has(kNotNull))
+      report(commit.FaultSeverity(), "which is NOT NULL", "Give it a value.");
     return;
   }
   const Serialization form = SerializationOf(given.value, column.type);
   if (form == Serialization::kExact) return;
-  report(form == Serialization::kWrong ? commit.Gravity() : Severity::kWarning,
+  report(form == Serialization::kWrong ? commit.FaultSeverity() : Severity::kWarning,
          form == Serialization::kWrong
              ? absl::StrCat("which is no value of its type, ", column.type.name)
              : "in a form that Spark reads and other engines may not",

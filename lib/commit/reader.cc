@@ -152,7 +152,7 @@ class CommitReader::Lines {
         const uint32_t kind = action != nullptr ? 1U << static_cast<int>(action->kind) : 0;
         if ((kinds_named & kind) != 0) {
           context_.Refuse(Code::REPEATED_KEY, key,
-                          "stands twice on the line, and readers differ on which counts",
+                          "appears twice on the line, and readers differ on which counts",
                           "Write it once.");
         }
         kinds_named |= kind;

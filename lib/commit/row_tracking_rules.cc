@@ -14,8 +14,8 @@ namespace {
 void CheckMark(const Transition& commit, const CommitActions& actions, Findings& findings) {
   const SystemDomain& domain = actions.row_tracking;
   const auto report = [&](std::string message) {
-    findings.Add(commit.Gravity(), Code::ROW_IDS_CONFLICT, kRowTrackingDomain, std::move(message),
-                 "Record the highest row id given out as rowIdHighWaterMark.");
+    findings.Add(commit.FaultSeverity(), Code::ROW_IDS_CONFLICT, kRowTrackingDomain,
+                 std::move(message), "Record the highest row id given out as rowIdHighWaterMark.");
   };
   if (domain.removed) {
     return report(domain.line.Says("removes the high-water mark, so that row ids would repeat"));
@@ -49,7 +49,7 @@ void CheckRowVersions(const Transition& commit, const CommitActions& actions, Fi
     }
   };
   check(actions.row_version_without_vector,
-        actions.WritesFiles() ? commit.Gravity() : Severity::kWarning);
+        actions.WritesFiles() ? commit.FaultSeverity() : Severity::kWarning);
   check(actions.row_version_with_vector, Severity::kWarning);
 }
 
@@ -69,13 +69,13 @@ void CheckRowTracking(const Transition& commit, const CommitActions& actions, Fi
     return;
   }
   if (actions.add_without_row_ids) {
-    findings.Add(commit.Gravity(), Code::ROW_IDS_MISSING, NameOf(Feature::kRowTracking),
+    findings.Add(commit.FaultSeverity(), Code::ROW_IDS_MISSING, NameOf(Feature::kRowTracking),
                  actions.add_without_row_ids.Says(
                      "adds a file without row ids to a table with row tracking"),
                  "Write baseRowId and defaultRowCommitVersion on every added file.");
   }
   if (actions.overlapping_row_ids) {
-    findings.Add(commit.Gravity(), Code::ROW_IDS_CONFLICT, "baseRowId",
+    findings.Add(commit.FaultSeverity(), Code::ROW_IDS_CONFLICT, "baseRowId",
                  actions.overlapping_row_ids.Says(
                      "adds a file with row ids that another file of the commit has"),
                  "Start each file's ids after the last one's.");

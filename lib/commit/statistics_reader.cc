@@ -10,7 +10,7 @@ using JsonType = simdjson::ondemand::json_type;
 
 constexpr int kMaxDepth = 200;
 constexpr size_t kDateBytes = 10;
-constexpr std::string_view kMend =
+constexpr std::string_view kFixStatistics =
     "Write the statistics as PROTOCOL.md describes, or leave them out.";
 
 }  // namespace
@@ -29,7 +29,7 @@ std::optional<int64_t> StatisticsReader::Read(std::string_view stats, bool colum
     context_.Warn(Code::INVALID_STATISTICS, absl::StrCat(context_.action, ".stats"),
                   "has statistics that are not one JSON object. Spark ignores them, and other "
                   "engines refuse the table",
-                  kMend);
+                  kFixStatistics);
     return std::nullopt;
   }
   CheckAgreement();
@@ -45,7 +45,7 @@ std::optional<int64_t> StatisticsReader::Read(std::string_view stats, bool colum
     } else if (!records_) {
       WarnOfType(key);
     } else if (*records_ < 0) {
-      context_.Refuse(Code::INVALID_STATISTICS, key, "counts fewer rows than none", kMend);
+      context_.Refuse(Code::INVALID_STATISTICS, key, "counts fewer rows than none", kFixStatistics);
       records_.reset();
     }
   } else if (columns && (key == "minValues" || key == "maxValues" || key == "nullCount")) {
@@ -131,7 +131,7 @@ void StatisticsReader::CheckAgreement() {
       key.contradiction.Saw(context_.line);
     if (values.null_count.value_or(0) < 0 || (records_ && values.null_count > records_)) {
       context_.Warn(Code::INVALID_STATISTICS, "nullCount",
-                    "counts more nulls than rows, or fewer than none", kMend);
+                    "counts more nulls than rows, or fewer than none", kFixStatistics);
     }
     if (!values.first_text || !values.last_text || *values.first_text <= *values.last_text)
       continue;
@@ -145,7 +145,8 @@ void StatisticsReader::CheckAgreement() {
 
 void StatisticsReader::WarnOfType(std::string_view key) {
   context_.Warn(Code::INVALID_STATISTICS, key,
-                absl::StrCat("has a value of the wrong type in the statistic ", Quote(key)), kMend);
+                absl::StrCat("has a value of the wrong type in the statistic ", Quote(key)),
+                kFixStatistics);
 }
 
 }  // namespace deltapolicy

@@ -66,12 +66,13 @@ class StatisticsChecker {
     if (kOpaque.Has(column.type.kind)) return;
     // A nested field also counts as null where its struct is.
     if (key.has_nulls && column.top_level() && column.Has(kNotNull))
-      Report(commit_.Gravity(), column, key.has_nulls, "that count nulls, and it is NOT NULL");
+      Report(commit_.FaultSeverity(), column, key.has_nulls,
+             "that count nulls, and it is NOT NULL");
     if (const FirstLine misfit = MisfitOf(key, column.type.kind)) {
       Report(Severity::kWarning, column, misfit,
              absl::StrCat("that are not in the form of its type, ", column.type.name));
     } else if (const FirstLine line = ContradictionOf(key, column.type.kind)) {
-      Report(commit_.Gravity(), column, line,
+      Report(commit_.FaultSeverity(), column, line,
              "that contradict each other, so that queries skip the file's rows");
     }
   }

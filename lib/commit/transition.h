@@ -28,7 +28,9 @@ struct Transition {
   bool file_actions_omitted = false;
 
   // For a fault that RESTORE and CLONE may bring back, since it was valid when it was written.
-  Severity Gravity() const { return RestoresOrClones() ? Severity::kWarning : Severity::kError; }
+  Severity FaultSeverity() const {
+    return RestoresOrClones() ? Severity::kWarning : Severity::kError;
+  }
   // The version that the commit makes, if it is known.
   std::optional<int64_t> Version() const {
     if (before == nullptr) return 0;

@@ -53,7 +53,7 @@ bool Widens(const DataType& from, const DataType& to) {
 }  // namespace
 
 void CheckTypeWidening(const Transition& commit, std::span<const ColumnPair> pairs,
-                       Severity gravity, Findings& findings) {
+                       Severity severity, Findings& findings) {
   if (!commit.after.protocol.SupportsEither(Feature::kTypeWidening)) return;
   const Schema& schema = *commit.after.schema;
   const bool was_on = commit.WasOn(keys::kTypeWidening);
@@ -67,7 +67,7 @@ void CheckTypeWidening(const Transition& commit, std::span<const ColumnPair> pai
                    findings);
     };
     if (old_column->Has(kTypeChanges) && !column->Has(kTypeChanges) && !cleans_up) {
-      report(std::max(gravity, Severity::kWarning),
+      report(std::max(severity, Severity::kWarning),
              "loses its delta.typeChanges, which is right only if no file has an older type",
              "Keep the record, or rewrite the older files first.");
     }
@@ -75,11 +75,11 @@ void CheckTypeWidening(const Transition& commit, std::span<const ColumnPair> pai
     if (!Widens(from, to) || (!was_on && AreStoredAlike(from, to))) continue;
     const std::string change = absl::StrCat("widens from ", from.name, " to ", to.name);
     if (!was_on && !commit.after.config.IsOn(keys::kTypeWidening)) {
-      report(gravity, change + " while type widening is switched off",
+      report(severity, change + " while type widening is switched off",
              "Set delta.enableTypeWidening to true, or replace every file.");
     }
     if (!records.Has(from, *column)) {
-      report(gravity, change + ", and the schema does not record it",
+      report(severity, change + ", and the schema does not record it",
              "Add the change to the nearest field's delta.typeChanges, or replace every file.");
     }
   }

@@ -10,7 +10,7 @@ namespace deltapolicy {
 
 // Under the feature, a type widens only while the property is on, and the schema keeps a record.
 void CheckTypeWidening(const Transition& commit, std::span<const ColumnPair> pairs,
-                       Severity gravity, Findings& findings);
+                       Severity severity, Findings& findings);
 
 }  // namespace deltapolicy
 

@@ -49,7 +49,7 @@ FINDING_CODE(PROTOCOL_PROPERTY_STORED, kEngine, kMayWarn, "A version or `delta.f
 // Schemas
 FINDING_CODE(MALFORMED_SCHEMA, kSpec, kMayWarn, "The schema is not Delta's JSON schema serialization.")
 FINDING_CODE(SCHEMA_MISSING, kSpec, kMayWarn, "The metadata has no schema, or loses every column.")
-FINDING_CODE(INVALID_COLUMN_METADATA, kSpec, kMayWarn, "A key that Spark reads in a column's metadata has the wrong type, or stands twice.")
+FINDING_CODE(INVALID_COLUMN_METADATA, kSpec, kMayWarn, "A key that Spark reads in a column's metadata has the wrong type, or appears twice.")
 FINDING_CODE(UNKNOWN_USER_DEFINED_TYPE, kEngine, kMayWarn, "A user-defined type needs a class that Spark does not come with.")
 FINDING_CODE(DELTA_SCHEMA_NOT_PROVIDED, kEngine, kNeverWarns, "REPLACE needs columns.")
 FINDING_CODE(DELTA_UNSUPPORTED_DATA_TYPES, kSpec, kMayWarn, "A column has a type that Delta does not store.")
@@ -229,7 +229,7 @@ FINDING_CODE(AUDIT_STAGED_COMMITS, kSpec, kNeverWarns, "Newer commits are staged
 FINDING_CODE(AUDIT_FILE_LIVE_TWICE, kSpec, kNeverWarns, "A file is live with two deletion vectors, so its rows are doubled.")
 FINDING_CODE(AUDIT_FILE_REWRITTEN_TWICE, kSpec, kNeverWarns, "A commit rewrites a file that an earlier one had removed, so its rows are doubled or come back.")
 FINDING_CODE(CHECKPOINT_DIFFERS_FROM_LOG, kSpec, kMayWarn, "A checkpoint holds another state than the commits before it give.")
-FINDING_CODE(COMPACTED_LOG_DIFFERS_FROM_LOG, kSpec, kNeverWarns, "A compacted log is damaged, or gives another state than the commits that it stands for.")
+FINDING_CODE(COMPACTED_LOG_DIFFERS_FROM_LOG, kSpec, kNeverWarns, "A compacted log is damaged, or gives another state than the commits that it covers.")
 FINDING_CODE(CHECKSUM_DIFFERS_FROM_LOG, kSpec, kMayWarn, "A version's checksum file is damaged, or describes another state than the log gives.")
 FINDING_CODE(LAST_CHECKPOINT_INVALID, kSpec, kMayWarn, "`_last_checkpoint` is damaged, or does not describe a checkpoint that is there.")
 FINDING_CODE(HADOOP_CHECKSUM_MISMATCH, kEngine, kMayWarn, "A file does not match its hidden `.crc` file, which Hadoop checks on a local disk.")

@@ -46,7 +46,7 @@ TableState PlanDropConstraint(Planner& planner, const TableState& current, std::
   if (!current.config.Has(key) && !if_exists) {
     planner.findings.Error(Code::DELTA_CONSTRAINT_DOES_NOT_EXIST, name,
                            absl::StrCat("The table has no constraint ", Quote(name), "."),
-                           "Add IF EXISTS, or mend the name.");
+                           "Add IF EXISTS, or fix the name.");
   }
   TableState table = current;
   table.config.Erase(key);

@@ -44,7 +44,7 @@ bool HasDefaults(Dialect dialect) {
          dialect.release == Release::k4_1;
 }
 
-// These cannot stand beside deletion vectors.
+// These cannot be combined with deletion vectors.
 bool BarsVectors(absl::FunctionRef<std::optional<std::string_view>(std::string_view)> value_of) {
   const auto is_on = [&](std::string_view key) {
     return absl::EqualsIgnoreCase(value_of(key).value_or(""), "true");

@@ -107,7 +107,7 @@ std::optional<std::string> PortableSpelling(const PropertyInfo& property, std::s
   return choice && *choice != value ? std::optional(std::string(*choice)) : std::nullopt;
 }
 
-std::string Mend(const PropertyInfo& property, std::string_view value) {
+std::string HowToFix(const PropertyInfo& property, std::string_view value) {
   const std::string tidy = Lowercase(Trim(value));
   if (!tidy.empty() && !FaultOf(property, tidy)) return absl::StrCat("Write ", Quote(tidy), ".");
   return absl::StrCat("Use ", ValueSyntax(property), ".");
@@ -208,7 +208,7 @@ bool CheckValue(const PropertyInfo& property, std::string_view subject, std::str
                           : absl::StrCat(shown, " is not a valid value of ", property.key, "."),
        .suggestion = foreign ? absl::StrCat(owners.HowToAccept(), " Otherwise use ",
                                             ValueSyntax(property), ".")
-                             : Mend(property, value),
+                             : HowToFix(property, value),
        .variant = absl::HashOf(value)});
   return false;
 }

@@ -92,7 +92,7 @@ void ParseColumns(Cursor& in, Field& root, Statement& out) {
     if (const auto found = fields.find(Lowercase(name)); found != fields.end()) {
       found->second->nullable &= !is_primary;
     } else if (!fields.empty()) {
-      in.Fail(absl::StrCat("A key names ", Quote(name), ", which is no column."), "Mend the name.",
+      in.Fail(absl::StrCat("A key names ", Quote(name), ", which is no column."), "Fix the name.",
               Code::UNRESOLVED_COLUMN);
     }
   }

@@ -182,7 +182,7 @@ void Cursor::Unexpected(std::string_view expected) {
   Fail(absl::StrCat("Expected ", expected, ", and found ",
                     AtEnd() ? "the end of the statement" : Quote(token_.text), "."),
        starts_another ? "End the statement before it with a semicolon."
-                      : absl::StrCat("Mend the statement. ", kHowToReview));
+                      : absl::StrCat("Fix the statement. ", kHowToReview));
 }
 
 void Cursor::CannotPlan(std::string_view what) {

@@ -227,7 +227,7 @@ void Parse(Cursor& in, bool too_long, Statement& out) {
   } else if (!in.AtEnd()) {
     in.Fail(absl::StrCat("A statement that starts with ", Quote(in.token().text),
                          " could change a Delta table, and is not understood."),
-            absl::StrCat("Mend it. ", kHowToReview));
+            absl::StrCat("Fix it. ", kHowToReview));
   }
   SkipRest(in);
 }

@@ -131,7 +131,7 @@ Field ParseType(Cursor& in, int depth) {
     field.type = Primitive(in);
     if (ParsePrimitiveType(field.type).kind == TypeKind::kUnknown)
       in.Fail(absl::StrCat("Spark has no type ", Quote(field.type), "."),
-              "Mend it. A decimal has at most 38 digits.");
+              "Fix it. A decimal has at most 38 digits.");
     return field;
   }
   in.Expect(">");

@@ -12,7 +12,7 @@ void ReportAbsent(const CatalogEntry& entry, Findings& findings) {
                  absl::StrCat("The table ", Quote(entry.name),
                               entry.dropped ? " has been dropped or renamed."
                                             : " was neither created by the scripts nor given."),
-                 entry.dropped ? "Mend the name, or the order of the statements."
+                 entry.dropped ? "Fix the name, or the order of the statements."
                                : "Give it as it is now, such as with --table NAME=TABLE, or add "
                                  "the script that creates it.");
 }
@@ -78,7 +78,7 @@ void CheckPossibilities(const TablePolicy& policy, const Possibilities& outcome,
   policy.Apply(check, findings);
   if (findings.empty())
     findings.Note(Code::CHECK_SKIPPED, "table",
-                  absl::StrCat("No rule is at stake, though ", outcome.reason, "."));
+                  absl::StrCat("No rule could be broken, though ", outcome.reason, "."));
 }
 
 }  // namespace deltapolicy::sql

@@ -44,7 +44,7 @@ Expression Parse(const Site& site, Findings& findings) {
   } else if (parsed.form != Expression::kSound) {
     findings.Add(parsed.form == Expression::kBroken ? site.certain : site.likely,
                  Code::PARSE_SYNTAX_ERROR, site.subject,
-                 absl::StrCat(site.title, " is no expression: ", parsed.fault, "."), "Mend it.");
+                 absl::StrCat(site.title, " is no expression: ", parsed.fault, "."), "Fix it.");
   }
   if (parsed.form != Expression::kSound) parsed.columns.clear();
   return parsed;

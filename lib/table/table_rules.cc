@@ -85,7 +85,7 @@ void WarnOfFeatureClashes(const TableState& table, Findings& findings) {
   if (table.IcebergCompatVersion() == 1 && table.protocol.Supports(Feature::kDeletionVectors) &&
       !table.config.IsOn(keys::kDeletionVectors)) {
     ReportIcebergCompat(table, kWarning, NameOf(Feature::kDeletionVectors),
-                        "should not stand beside the feature deletionVectors",
+                        "should not be set together with the feature deletionVectors",
                         "Drop the feature, or use IcebergCompatV2.", findings);
   }
   if (table.protocol.Supports(Feature::kClustering) && !table.partition_columns.empty()) {

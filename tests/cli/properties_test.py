@@ -191,7 +191,9 @@ def help_pages(*command):
         yield from help_pages(*command, name)
 
 
-def test_every_example_in_the_help_is_valid_usage():
+def test_every_example_in_the_help_is_valid_usage(tmp_path, monkeypatch):
+    # Some write a file.
+    monkeypatch.chdir(tmp_path)
     pages = list(help_pages())
     assert len(pages) > 20
     for page in pages:

@@ -343,8 +343,8 @@ WARNED = {
 }
 
 CLEAN = {
-    "mending commit": (table(listing(), VECTORS_ON), commit(protocol("deletionVectors"))),
-    "mending a feature's case": (table(listing("AppendOnly")), commit(protocol("appendOnly"))),
+    "fixing commit": (table(listing(), VECTORS_ON), commit(protocol("deletionVectors"))),
+    "fixing a feature's case": (table(listing("AppendOnly")), commit(protocol("appendOnly"))),
     "drop of a switched-off feature": (
         table(listing("deletionVectors"), {"delta.enableDeletionVectors": "false"}),
         drop(protocol()),

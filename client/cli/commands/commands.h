@@ -36,6 +36,7 @@ Command Compat;
 Command CheckTable;
 Command Scan;
 Command Requirements;
+Command InitPolicy;
 Command CheckPolicy;
 Command TestPolicy;
 

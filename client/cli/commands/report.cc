@@ -153,7 +153,7 @@ void PrintVerdict(v1::Verdict verdict, const FindingList& findings) {
 
 void PrintRemedies(const pb::RepeatedPtrField<v1::Remedy>& remedies, bool suffice,
                    std::string_view indent) {
-  PrintLine(absl::StrCat(indent, suffice ? "To mend it:" : "To mend part of it:"));
+  PrintLine(absl::StrCat(indent, suffice ? "To fix it:" : "To fix part of it:"));
   for (const v1::Remedy& remedy : remedies) {
     for (const v1::Finding& note : remedy.findings()) {
       PrintLine(absl::StrCat(indent, "  -- ", note.message(), note.suggestion().empty() ? "" : " ",

@@ -26,7 +26,8 @@ bool MayNeedStorageOrServer(const Arguments& arguments) {
 }  // namespace
 
 ExitCode Run(Command& command, const Arguments& arguments) {
-  if (std::ranges::count(std::array{CheckCommit, Audit, CheckTable, Scan}, &command) > 0 ||
+  if (std::ranges::count(std::array{CheckCommit, Audit, CheckTable, Scan, InitPolicy}, &command) >
+          0 ||
       MayNeedStorageOrServer(arguments))
     NeedStorageOrServer(arguments);
   const absl::StatusOr<Client> client = Connect(arguments.connection);

@@ -93,7 +93,7 @@ absl::StatusOr<std::vector<std::string>> ScriptsIn(const std::string& folder) {
     if (superseded || script.kind == "U") {
       PrintDiagnostic(absl::StrCat(
           "warning: ", script.path, ": not checked, since ",
-          script.kind == "U" ? "it undoes a migration" : "a later baseline stands for it"));
+          script.kind == "U" ? "it undoes a migration" : "a later baseline replaces it"));
     } else {
       paths.push_back(script.path);
     }

@@ -13,6 +13,8 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/inputs.h"
 #include "client/cli/commands/report.h"
+#include "client/cli/commands/table_folder.h"
+#include "client/cli/logs/first_policy.h"
 #include "client/cli/logs/scan_output.h"
 #include "client/cli/logs/table_list.h"
 #include "client/cli/logs/table_log.h"
@@ -184,16 +186,43 @@ ExitCode Conclude(const Arguments& arguments, const delta_log::ScanOutcome& outc
   return seen.unhealthy == 0 ? ExitCode::kAllowed : ExitCode::kDenied;
 }
 
+Result FailureToChoose(const Arguments& arguments, const absl::Status& status) {
+  const std::optional<v1::Refusal> refusal = RefusalOf(status);
+  if (!refusal) return ReportFailure(arguments, status);
+  return absl::InvalidArgumentError(
+      absl::StrCat(refusal->findings(0).message(), " ", refusal->findings(0).suggestion()));
+}
+
+ExitCode ExitWith(ExitCode code, const delta_log::ScanOutcome& outcome) {
+  if (outcome.left_threads)
+    std::_Exit(static_cast<int>(std::cout.flush() ? code : ExitCode::kBadInput));
+  return code;
+}
+
 }  // namespace
+
+Result InitPolicy(const Arguments& arguments, const Client& client) {
+  ASSIGN_OR_RETURN(delta_log::ScanOptions options, OptionsOf(arguments));
+  options.depth = delta_log::Depth::kQuick;
+  const absl::StatusOr<std::vector<std::string>> engines = ChooseEngines(arguments, client);
+  if (!engines.ok()) return FailureToChoose(arguments, engines.status());
+  options.inspection.engines = *engines;
+  for (std::string& root : options.roots) {
+    ASSIGN_OR_RETURN(root, ResolveFolder(root));
+  }
+  FirstPolicy policy(options.roots, *engines, arguments.required_access == "write");
+  ASSIGN_OR_RETURN(const delta_log::ScanOutcome outcome,
+                   delta_log::Scan(options, client,
+                                   [&](const v1::ScannedTable& row, size_t) { policy.Add(row); }));
+  const ExitCode code = Conclude(arguments, outcome, policy.tables(), {});
+  if (code == ExitCode::kAllowed) PrintEscaped(policy.Text());
+  return ExitWith(code, outcome);
+}
 
 Result Scan(const Arguments& arguments, const Client& client) {
   ASSIGN_OR_RETURN(delta_log::ScanOptions options, OptionsOf(arguments));
   const absl::StatusOr<std::vector<std::string>> engines = ChooseEngines(arguments, client);
-  if (const std::optional<v1::Refusal> refusal = RefusalOf(engines.status())) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(refusal->findings(0).message(), " ", refusal->findings(0).suggestion()));
-  }
-  if (!engines.ok()) return ReportFailure(arguments, engines.status());
+  if (!engines.ok()) return FailureToChoose(arguments, engines.status());
   options.inspection.engines = *engines;
   // Before the scan, which may be long. An earlier page stays until there is a new one.
   if (!arguments.html_file.empty() && !std::ofstream(arguments.html_file, std::ios::app))
@@ -219,9 +248,7 @@ Result Scan(const Arguments& arguments, const Client& client) {
   if (!written.ok()) PrintDiagnostic(written.message());
   const ExitCode code =
       written.ok() ? Conclude(arguments, outcome, rows.size(), seen) : ExitCode::kBadInput;
-  if (outcome.left_threads)
-    std::_Exit(static_cast<int>(std::cout.flush() ? code : ExitCode::kBadInput));
-  return code;
+  return ExitWith(code, outcome);
 }
 
 }  // namespace deltapolicy::cli

@@ -33,7 +33,7 @@ class BoxReader {
     if (absl::Status s = CheckNoRowsLeftOut(line.number, line.text); !s.ok()) return s;
     if (open_line_ != 0) return LineFault(line.number, "this is not a row of the table");
     if (IsShellChatter(line.text)) return absl::OkStatus();
-    return LineFault(line.number, "text stands outside the table; remove the line");
+    return LineFault(line.number, "there is text outside the table; remove the line");
   }
 
   absl::Status Finish() const {

@@ -202,7 +202,7 @@ absl::Status ReadDelimited(std::string_view text, char delimiter, PropertyFormat
   const auto heading =
       std::ranges::find_if(*rows, [](const Row& row) { return ColumnsOf(row.cells).has_value(); });
   if (heading != rows->end() && heading != rows->begin()) {
-    return LineFault(rows->front().line, absl::StrCat("text stands above the heading on line ",
+    return LineFault(rows->front().line, absl::StrCat("there is text above the heading on line ",
                                                       heading->line, "; remove the line"));
   }
   if (format == PropertyFormat::kAuto && heading == rows->end()) {

@@ -62,7 +62,7 @@ absl::StatusOr<std::vector<JsonDocument>> SplitJson(std::string_view text) {
     line += LineAt(std::string_view(plain).substr(counted), start - counted) - 1;
     counted = start;
     if (plain[start] != '{' && plain[start] != '[')
-      return LineFault(line, "text stands outside the JSON object");
+      return LineFault(line, "there is text outside the JSON object");
     try {
       nlohmann::json document;
       input >> document;

@@ -86,8 +86,8 @@ def _keys(stub: Any, release: str) -> set[str]:
 
 def _allowed_after(stub: Any, request: dict[str, Any], pattern: str, replacement: str) -> bool:
     """Whether the gate allows the commit once a text in it and in its table is replaced."""
-    mended, count = re.subn(pattern, replacement, json.dumps(request))
-    return count > 0 and not error_codes(ask(stub, "ValidateCommit", json.loads(mended))[1])
+    fixed, count = re.subn(pattern, replacement, json.dumps(request))
+    return count > 0 and not error_codes(ask(stub, "ValidateCommit", json.loads(fixed))[1])
 
 
 def _ruins_only_files(stub: Any, case: Case) -> bool:

@@ -43,7 +43,7 @@ def run(tally, scratch):
                     cli("describe", "--json", "-", stdin=text).json()["properties"] == expected
                 ), text
     for name, row in scan(lake, "--policy", policy, code=1).items():
-        with tally.check(f"{name}: the SQL mends it, and keeps its rows"):
+        with tally.check(f"{name}: the SQL fixes it, and keeps its rows"):
             assert row["remediesSuffice"], row
             for remedy in row["remedies"]:
                 spark.sql(remedy["sql"])

@@ -1,4 +1,4 @@
-#include "lib/commit/stake.h"
+#include "lib/commit/risk_to_files.h"
 
 #include <optional>
 #include <string_view>
@@ -25,7 +25,7 @@ bool ClaimsToReplace(const CommitActions& actions) {
 
 }  // namespace
 
-std::optional<Stake> StakeOf(const Transition& commit) {
+std::optional<RiskToFiles> RiskToFilesOf(const Transition& commit) {
   constexpr std::string_view kReplace =
       "Remove every file in the same commit, and write the data again.";
   constexpr std::string_view kCount =
@@ -34,35 +34,37 @@ std::optional<Stake> StakeOf(const Transition& commit) {
   const int64_t removed = actions != nullptr ? actions->files_removed : 0;
   if (commit.files_before == removed || commit.files_before == 0) return std::nullopt;
   if (commit.files_before && removed > *commit.files_before) {
-    return Stake{kWarning, "The commit removes more files than the table has, so it may miss some",
-                 "Remove exactly the live files."};
+    return RiskToFiles{kWarning,
+                       "The commit removes more files than the table has, so it may miss some",
+                       "Remove exactly the live files."};
   }
   if (commit.RestoresOrClones()) {
-    return Stake{kWarning, "The files that stay must be ones that were written for this metadata",
-                 "Nothing is wrong if this is a true RESTORE or CLONE."};
+    return RiskToFiles{kWarning,
+                       "The files that stay must be ones that were written for this metadata",
+                       "Nothing is wrong if this is a true RESTORE or CLONE."};
   }
   const bool sees_all = actions != nullptr && !commit.file_actions_omitted;
   if (!sees_all)
-    return Stake{kWarning, "That ruins any file that stays, and not all actions were sent",
-                 "Send the whole commit."};
+    return RiskToFiles{kWarning, "That ruins any file that stays, and not all actions were sent",
+                       "Send the whole commit."};
   if (commit.files_before) {
-    return Stake{kError,
-                 absl::StrCat("That ruins the files that stay: ", *commit.files_before - removed,
-                              " of ", *commit.files_before),
-                 kReplace};
+    return RiskToFiles{kError,
+                       absl::StrCat("That ruins the files that stay: ",
+                                    *commit.files_before - removed, " of ", *commit.files_before),
+                       kReplace};
   }
   if (actions->remove || ClaimsToReplace(*actions))
-    return Stake{kWarning, "That ruins any file that the commit does not remove", kCount};
-  return Stake{
+    return RiskToFiles{kWarning, "That ruins any file that the commit does not remove", kCount};
+  return RiskToFiles{
       kError, "That ruins the table's files, and the commit removes none",
       "Remove every file in the same commit. If the table has none, send a file count of 0."};
 }
 
-std::optional<Severity> GravityUnlessAfresh(const Transition& commit) {
-  const std::optional<Stake> stake = StakeOf(commit);
-  if (!stake || commit.RestoresOrClones()) return std::nullopt;
+std::optional<Severity> SeverityUnlessTableRestarts(const Transition& commit) {
+  const std::optional<RiskToFiles> risk = RiskToFilesOf(commit);
+  if (!risk || commit.RestoresOrClones()) return std::nullopt;
   const bool claimed = commit.actions != nullptr && ClaimsToReplace(*commit.actions);
-  return claimed && stake->severity == kWarning ? kNote : stake->severity;
+  return claimed && risk->severity == kWarning ? kNote : risk->severity;
 }
 
 }  // namespace deltapolicy
