@@ -142,7 +142,7 @@ bool Executor::Apply(v1::PlanTableChangeRequest& change, CatalogEntry& entry, St
   v1::PlanTableChangeResponse response;
   std::optional<Plan> plan =
       PlanChangeOf(std::move(before), change, session, limits_, own, response);
-  if (plan && !CheckWrittenFiles(statement, *plan, own)) plan.reset();
+  if (plan && !CheckWrittenFiles(statement, *plan, settings_, own)) plan.reset();
   if (plan) {
     if (change.has_replace() && !names.empty()) {
       plan->rewrite = Rewrite::kNone;

@@ -1,16 +1,28 @@
 #include "lib/sql/written_files.h"
 
 #include "absl/strings/match.h"
+#include "lib/properties/session.h"
 #include "lib/releases/keys.h"
 
 namespace deltapolicy::sql {
+namespace {
 
-bool CheckWrittenFiles(const Statement& statement, const Plan& plan, Findings& findings) {
+// Before its first commit, Spark takes a table to have the session's defaults, and not the
+// policy's.
+bool MapsByDefault(const Settings& settings) {
+  const auto mode = settings.delta_settings().find(SessionKeyFor(keys::kColumnMappingMode));
+  return mode != settings.delta_settings().end() && !absl::EqualsIgnoreCase(mode->second, "none");
+}
+
+}  // namespace
+
+bool CheckWrittenFiles(const Statement& statement, const Plan& plan, const Settings& settings,
+                       Findings& findings) {
   if (!plan.after.MapsColumns() || (plan.before && plan.before->MapsColumns())) return true;
   const bool converts_parquet = statement.origin == Statement::kConversion &&
                                 !absl::EqualsIgnoreCase(statement.name.front(), "iceberg");
-  const bool writes_rows =
-      statement.origin == Statement::kOwn && statement.has_query && !statement.query_is_empty;
+  const bool writes_rows = statement.origin == Statement::kOwn && statement.has_query &&
+                           !statement.query_is_empty && (plan.before || !MapsByDefault(settings));
   if (!converts_parquet && !(writes_rows && plan.after.config.IsOn(keys::kChangeDataFeed)))
     return true;
   // Only open-source Spark was seen to refuse them.

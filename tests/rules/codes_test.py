@@ -25,7 +25,7 @@ from tests.support.tables import (
 )
 
 MAPPED = "SET spark.databricks.delta.properties.defaults.columnMapping.mode = name;\n"
-FED = "CREATE TABLE t USING delta TBLPROPERTIES (delta.enableChangeDataFeed = true)"
+FED = "TBLPROPERTIES (delta.enableChangeDataFeed = true, delta.columnMapping.mode = 'name')"
 POLICY = """
 version: 1
 engines:
@@ -145,7 +145,7 @@ EXAMPLES = {
     ),
     "DELTA_BLOCK_COLUMN_MAPPING_AND_CDC_OPERATION": (
         "CheckSql",
-        {"files": [{"text": MAPPED + FED + " AS SELECT 1 AS id"}]},
+        {"files": [{"text": f"CREATE TABLE t USING delta {FED} AS SELECT 1 AS id"}]},
     ),
     "DELTA_CONVERSION_UNSUPPORTED_COLUMN_MAPPING": (
         "CheckSql",

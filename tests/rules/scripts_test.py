@@ -292,6 +292,7 @@ def test_rows_cannot_come_with_new_column_mapping_beside_the_change_feed(ruled):
     ]
     for script in (
         both + query + " LIMIT 0",
+        f"SET spark.databricks.delta.properties.defaults.columnMapping.mode = name; {both}{query}",
         f"{both}{query} WHERE 1 = 0; {both}{query}",
         f"CREATE TABLE t USING delta TBLPROPERTIES ({mapped}){query}",
     ):
