@@ -102,7 +102,7 @@ def main():
             f"--userspec={config['User']}",
             folder / "root",
         ]
-        for program in ("delta-policy", "delta-policy-unity"):
+        for program in ("delta-policy", "delta-policy-s3", "delta-policy-unity"):
             with tally.check(f"{program} starts"):
                 assert program in output_of(*enter, f"/opt/delta-policy/bin/{program}", "--help")
         with running(enter, config, folder / "log") as server:

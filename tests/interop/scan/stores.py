@@ -36,7 +36,11 @@ ENVIRONMENT = {
 for name in [name for name in os.environ if name.startswith(("AWS_", "AZURE_"))]:
     del os.environ[name]
 os.environ |= ENVIRONMENT
-IDENTITIES = {"dummy": ["Admin", "Read", "Write", "List"], "lister": ["List"]}
+IDENTITIES = {
+    "dummy": ["Admin", "Read", "Write", "List"],
+    "lister": ["List"],
+    "reader": ["Read", "List"],
+}
 
 
 def free_port():
@@ -181,5 +185,8 @@ class Proxy:
                     self.requests.append(line.decode())
                     if b"stalled" in line:
                         continue
-                    await asyncio.sleep(self._delay)
+                    await self._hold(line)
                 writer.write(data)
+
+    async def _hold(self, line):
+        await asyncio.sleep(self._delay)

@@ -16,8 +16,11 @@ from deltalake import (
     convert_to_deltalake,
     write_deltalake,
 )
+from deltalake.fs import DeltaStorageHandler
+from pyarrow import fs
 
-Step = Callable[[pathlib.Path], object]
+# It takes a table's folder, or its URI.
+Step = Callable[[pathlib.Path | str], object]
 
 ROWS = pa.table({"id": [1, 2, 3, 4], "part": ["a", "a", None, "b"], "v": ["x", "y", "z", None]})
 MORE = ROWS.append_column("more", pa.array([1.5] * 4))
@@ -83,9 +86,11 @@ def merge(rows: pa.Table = ROWS, **options: Any) -> Step:
 
 
 def convert(rows: pa.Table) -> Step:
-    def step(path: pathlib.Path) -> None:
-        path.mkdir()
-        pq.write_table(rows, path / "rows.parquet")
+    def step(path: pathlib.Path | str) -> None:
+        if isinstance(path, pathlib.Path):
+            path.mkdir()
+        store = fs.PyFileSystem(DeltaStorageHandler(str(path)))
+        pq.write_table(rows, "rows.parquet", filesystem=store)
         convert_to_deltalake(path)
 
     return step
