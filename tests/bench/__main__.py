@@ -7,7 +7,7 @@ import re
 import sys
 import tempfile
 
-from tests.bench import functions, isolation, lake, network, opa, report, soak, sql
+from tests.bench import functions, isolation, lake, network, opa, report, s3, soak, sql
 
 GROUPS = {
     "functions": functions.beside_the_jvm,
@@ -16,6 +16,7 @@ GROUPS = {
     "echo": network.beside_an_echo,
     "opa": opa.beside_opa,
     "scan": lake.beside_deltalake,
+    "s3": s3.beside_nginx,
     "sql": sql.beside_spark,
     "startup": sql.beside_squawk,
     "isolation": isolation.beside_hurtful_callers,
