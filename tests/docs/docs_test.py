@@ -8,6 +8,7 @@ import textwrap
 
 import pytest
 
+from tests.docs import tutorial
 from tests.support.over_http import HTTP_ON, http_port
 from tests.support.server import CLI, GATEWAY, ROOT, SERVER, running_server
 
@@ -26,14 +27,7 @@ def examples_of(page):
 
 
 @pytest.mark.parametrize(
-    "page",
-    [
-        "README.md",
-        *(f"docs/{name}.md" for name in ("concepts", "releases", "requests", "sql")),
-        pytest.param(
-            "docs/http.md", marks=pytest.mark.skipif(not shutil.which("curl"), reason="no curl")
-        ),
-    ],
+    "page", ["README.md", *(f"docs/{name}.md" for name in ("concepts", "releases", "api"))]
 )
 def test_examples_print_what_their_page_shows(page, tmp_path):
     examples = list(examples_of(page))
@@ -43,9 +37,9 @@ def test_examples_print_what_their_page_shows(page, tmp_path):
     environment = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
     with running_server(HTTP_ON) as server:
         for command, shown in examples:
-            command = command.replace("./bazelw exec ", "").replace(
-                "127.0.0.1:50051", server.address
-            )
+            if command.startswith("curl") and not shutil.which("curl"):
+                continue
+            command = command.replace("127.0.0.1:50051", server.address)
             command = command.replace("127.0.0.1:8080", f"127.0.0.1:{http_port(server)}")
             result = subprocess.run(
                 ["bash", "-c", command],
@@ -56,6 +50,18 @@ def test_examples_print_what_their_page_shows(page, tmp_path):
                 timeout=120,
             )
             assert (result.stdout, result.stderr) == (shown, ""), command
+
+
+def test_the_steps_of_the_tutorial_that_need_no_engine(tmp_path):
+    # tests/interop/run tutorial takes the others too.
+    ran = 0
+    for step in tutorial.steps():
+        if isinstance(step, tutorial.File):
+            step.write(tmp_path)
+        elif not re.search(r"spark-submit|gate\.log", step.line):
+            step.check(tmp_path)
+            ran += 1
+    assert ran > 4
 
 
 def test_the_generated_files_are_current(tmp_path):
