@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Packs the programs and the libraries that they need into dist/: ./bazelw run //bazel:package
+# Given a folder, it leaves bin/ and lib/ there instead, for the wheel.
 set -euo pipefail
 version="$(server/delta-policy-server --version | cut -d' ' -f2)"
 name="delta-policy-$version-linux-x86_64"
@@ -9,7 +10,6 @@ toolchain="$(realpath "$CONDA_PREFIX")"
 
 install -D -t "$stage/$name/bin" server/delta-policy-server client/delta-policy{,-io,-s3} \
   client/unity/delta-policy-unity
-install -m 644 -t "$stage/$name" LICENSE README.md
 # Everything but glibc comes from the toolchain.
 ldd "$stage/$name"/bin/* | awk -v from="$toolchain/" 'index($3, from) == 1 { print $1, $3 }' |
   sort -u -k1,1 | while read -r soname path; do
@@ -23,6 +23,11 @@ if ldd "$stage/$name"/bin/* | grep -F -e "$toolchain/" -e "not found"; then
   exit 1
 fi
 
+if [[ $# -gt 0 ]]; then
+  mv -t "$1" "$stage/$name"/{bin,lib}
+  exit
+fi
+install -m 644 -t "$stage/$name" LICENSE README.md
 mkdir -p "$BUILD_WORKSPACE_DIRECTORY/dist"
 tar -C "$stage" --owner=0 --group=0 -czf "$BUILD_WORKSPACE_DIRECTORY/dist/$name.tar.gz" "$name"
 echo "dist/$name.tar.gz"

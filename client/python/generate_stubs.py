@@ -12,7 +12,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 class GenerateStubs(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        contract = pathlib.Path(self.root, "../../proto").resolve()
+        contract = pathlib.Path(__file__).resolve().parents[2] / "proto"
         self.folder = pathlib.Path(tempfile.mkdtemp())
         outputs = [f"--{kind}_out={self.folder}" for kind in ("python", "pyi", "grpc_python")]
         protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{contract}", *outputs]

@@ -6,6 +6,7 @@ import tempfile
 
 from tests.interop import java, kernel, packages
 from tests.interop.examples import build
+from tests.interop.installs import schema
 from tests.interop.scan import stores
 from tests.support.server import ROOT
 
@@ -14,7 +15,7 @@ def fill_pips_cache() -> None:
     """The installs suite runs pip as a user does, and pip then finds its downloads in its cache."""
     with tempfile.TemporaryDirectory() as folder:
         wheel = [sys.executable, "-m", "pip", "wheel", "--quiet", "--wheel-dir", folder]
-        subprocess.run([*wheel, ROOT / "client/python"], check=True)
+        subprocess.run([*wheel, ROOT / "client/python", "deltalake==1.6.3"], check=True)
 
 
 def main() -> None:
@@ -24,6 +25,7 @@ def main() -> None:
     build.download()
     stores.install_seaweedfs()
     fill_pips_cache()
+    schema.validator()
 
 
 if __name__ == "__main__":

@@ -43,6 +43,8 @@ def open_channel(
         # A load balancer drops an idle connection without a word, commonly after a minute.
         ("grpc.client_idle_timeout_ms", 10_000),
     ]
+    if is_loopback(target):
+        options.append(("grpc.enable_http_proxy", 0))
     if server_name:
         options.append(("grpc.ssl_target_name_override", server_name))
     if credentials is None:

@@ -14,9 +14,11 @@ from google.protobuf.message import Message
 from google.rpc.error_details_pb2 import ErrorInfo
 from grpc_status import rpc_status
 
+from deltapolicy.arguments import Properties, Script, as_list, schema_string, sql_files, texts
 from deltapolicy.channel import is_loopback, open_channel
 from deltapolicy.outcomes import CouldNotAsk, Denied
 from deltapolicy.session import needed_settings
+from deltapolicy.tables import AnyTable, absolute, read_table
 from deltapolicy.v1 import policy_service_pb2 as api
 from deltapolicy.v1.finding_pb2 import SEVERITY_ERROR, VERDICT_ALLOWED, Refusal
 from deltapolicy.v1.policy_service_pb2_grpc import PolicyServiceStub
@@ -84,6 +86,7 @@ class Client:
             raise ValueError("the token would leave this machine in plaintext: use TLS")
         pems = _read(ca_file), _read(key_file), _read(cert_file)
         credentials = grpc.ssl_channel_credentials(*pems) if tls else None
+        self.target = target
         self._channel = open_channel(target, credentials, server_name)
         self._stub = PolicyServiceStub(self._channel)
         self._deadline = deadline
@@ -106,23 +109,23 @@ class Client:
         return self.call(api.ClassifyKeysRequest(keys=keys))
 
     def compute_supported_features(
-        self, properties: Mapping[str, str]
+        self, properties: Properties
     ) -> api.ComputeSupportedFeaturesResponse:
         """The features that `delta.feature.*` keys name."""
-        return self.call(api.ComputeSupportedFeaturesRequest(properties=properties))
+        return self.call(api.ComputeSupportedFeaturesRequest(properties=texts(properties)))
 
     def merge_session_defaults(
         self,
-        session_conf: Mapping[str, str],
-        properties: Mapping[str, str] | None = None,
+        session_conf: Properties,
+        properties: Properties | None = None,
         *,
         table_name: str = "",
         table_location: str = "",
     ) -> api.MergeSessionDefaultsResponse:
         """A table's properties over its session's defaults."""
         request = api.MergeSessionDefaultsRequest(
-            session_conf=needed_settings(session_conf),
-            properties=properties,
+            session_conf=needed_settings(texts(session_conf)),
+            properties=texts(properties),
             table_name=table_name,
             table_location=table_location,
         )
@@ -133,14 +136,11 @@ class Client:
         *,
         table_name: str = "",
         table_location: Path = "",
-        properties: Mapping[str, str] | None = None,
+        properties: Properties | None = None,
     ) -> dict[str, str]:
         """A new table's `properties` over the policy's defaults, to pass to deltalake."""
-        location = os.fspath(table_location)
-        if location and ":/" not in location:
-            location = os.path.abspath(location)
         answer = self.merge_session_defaults(
-            {}, properties, table_name=table_name, table_location=location
+            {}, properties, table_name=table_name, table_location=absolute(table_location)
         )
         # Without its defaults, the table could break a rule that nothing holds these writers to.
         if doubts := [f for f in answer.findings if f.code == "POLICY_TABLE_UNIDENTIFIED"]:
@@ -148,6 +148,129 @@ class Client:
                 each.severity = SEVERITY_ERROR
             raise Denied(doubts)
         return dict(answer.properties)
+
+    def plan_create(
+        self,
+        properties: Properties | None = None,
+        *,
+        schema: Any = None,
+        partition_columns: Iterable[str] = (),
+        clustering_columns: Iterable[str] = (),
+        table_name: str = "",
+        table_location: Path = "",
+        session_conf: Properties | None = None,
+    ) -> api.PlanTableChangeResponse:
+        """The table that CREATE TABLE would make, and the engines that it locks out."""
+        return self.plan(
+            None,
+            table_name=table_name,
+            table_location=table_location,
+            session_conf=session_conf,
+            create={
+                "properties": properties,
+                "schema_string": schema_string(schema),
+                "partition_columns": as_list(partition_columns),
+                "clustering_columns": as_list(clustering_columns),
+            },
+        )
+
+    def plan_set_properties(
+        self,
+        table: AnyTable,
+        properties: Properties,
+        *,
+        table_name: str = "",
+        table_location: Path = "",
+        session_conf: Properties | None = None,
+    ) -> api.PlanTableChangeResponse:
+        """What SET TBLPROPERTIES would do to a table."""
+        return self.plan(
+            table,
+            table_name=table_name,
+            table_location=table_location,
+            session_conf=session_conf,
+            set_properties={"properties": properties},
+        )
+
+    def plan(
+        self,
+        table: AnyTable | None,
+        *,
+        table_name: str = "",
+        table_location: Path = "",
+        session_conf: Properties | None = None,
+        **change: Mapping[str, Any],
+    ) -> api.PlanTableChangeResponse:
+        """Any one change of PlanTableChangeRequest, such as `drop_columns={"columns": ["a"]}`."""
+        kinds = [f.name for f in api.PlanTableChangeRequest.DESCRIPTOR.oneofs[0].fields]
+        if len(change) != 1 or next(iter(change)) not in kinds:
+            raise TypeError(f"plan takes exactly one of: {', '.join(kinds)}")
+        ((kind, given),) = change.items()
+        fields = dict(given)
+        if "properties" in fields:
+            fields["properties"] = texts(fields["properties"])
+        for name in fields.keys() & {"keys", "columns", "partition_columns", "clustering_columns"}:
+            fields[name] = as_list(fields[name])
+        current, location = (None, "") if table is None else read_table(table)
+        request = api.PlanTableChangeRequest(
+            current=current,
+            table_name=table_name,
+            table_location=absolute(table_location) or location,
+            session_conf=texts(session_conf),
+            **{kind: fields},
+        )
+        return self.call(request)
+
+    def check_sql(
+        self,
+        scripts: Script | Iterable[Script],
+        *,
+        tables: Mapping[str, AnyTable] | None = None,
+        variables: Properties | None = None,
+        engines: Iterable[str] = (),
+        session_conf: Properties | None = None,
+    ) -> api.CheckSqlResponse:
+        """Checks scripts in order. Each is its text, or the pathlib.Path of its file.
+
+        `tables` are those that exist before the first script, by name.
+        """
+        request = api.CheckSqlRequest(
+            files=sql_files(scripts),
+            variables=texts(variables),
+            engines=as_list(engines),
+            session_conf=texts(session_conf),
+        )
+        for name, table in (tables or {}).items():
+            state, location = read_table(table)
+            request.tables.add(name=name, location=location, table=state)
+        return self.call(request)
+
+    def check_compliance(
+        self,
+        table: AnyTable,
+        *,
+        table_name: str = "",
+        table_location: Path = "",
+        readers: Iterable[str] = (),
+        writers: Iterable[str] = (),
+    ) -> api.CheckComplianceResponse:
+        """Whether a table meets the policy now. If not, the denial's `response` has the fixes."""
+        state, location = read_table(table)
+        request = api.CheckComplianceRequest(
+            table=state,
+            table_name=table_name,
+            table_location=absolute(table_location) or location,
+            readers=as_list(readers),
+            writers=as_list(writers),
+        )
+        return self.call(request)
+
+    def check_compatibility(
+        self, table: AnyTable, engines: Iterable[str] = ()
+    ) -> api.CheckCompatibilityResponse:
+        """What each engine can do with a table. A blocked engine is an answer, and no denial."""
+        state, _ = read_table(table)
+        return self.call(api.CheckCompatibilityRequest(table=state, engines=as_list(engines)))
 
     def validate_commit(
         self,
@@ -232,5 +355,5 @@ class Client:
     def _allowed(response: Any) -> Any:
         # A test for VERDICT_DENIED would let an unset or future verdict through.
         if getattr(response, "verdict", VERDICT_ALLOWED) != VERDICT_ALLOWED:
-            raise Denied(response.findings)
+            raise Denied(response.findings, response)
         return response

@@ -1,6 +1,7 @@
 """A call that returns was allowed. These are the two other outcomes."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import grpc
 
@@ -12,10 +13,14 @@ class PolicyError(Exception):
 
 
 class Denied(PolicyError):
-    """The server's final word: a verdict, or a refusal of the request."""
+    """The server's final word: a verdict, or a refusal of the request.
 
-    def __init__(self, findings: Iterable[Finding]) -> None:
+    `response` is the whole answer, such as a plan or the fixes. A refused request has none.
+    """
+
+    def __init__(self, findings: Iterable[Finding], response: Any = None) -> None:
         self.findings = list(findings)
+        self.response = response
         super().__init__(self.findings)
 
     def __str__(self) -> str:

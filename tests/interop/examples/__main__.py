@@ -1,4 +1,4 @@
-"""Builds the Python, Go and Java examples, and runs each against a real server."""
+"""Builds the Go and Java examples, and runs each against a real server."""
 
 import json
 import pathlib
@@ -8,11 +8,12 @@ import sys
 import tempfile
 from typing import Any
 
-from tests.interop.examples import build
+from tests.interop import java
+from tests.interop.examples import build, snippets
 from tests.interop.tally import Tally
 from tests.support.server import running_server
 
-BUILDERS = {"python": build.python_example, "go": build.go_example, "java": build.java_example}
+BUILDERS = {"go": build.go_example, "java": build.java_example}
 
 
 def metadata(properties: dict[str, str], column_type: Any = "long") -> dict:
@@ -79,6 +80,10 @@ def main() -> int:
             command = builder()
         if command:
             check_example(tally, language, command)
+    with tally.check("the C++ of docs/clients.md compiles"):
+        snippets.compile_cpp()
+    with tally.check("the Java of docs/clients.md compiles"):
+        snippets.compile_java(java.decorator_jars())
     return tally.finish()
 
 

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 
-from tests.interop import java, packages
+from tests.interop import java
 from tests.support.server import ROOT
 
 EXAMPLES = ROOT / "client/examples"
@@ -42,20 +42,9 @@ def _protoc_folder() -> Iterator[pathlib.Path]:
         yield pathlib.Path(folder)
 
 
-def _python() -> pathlib.Path:
-    return packages.python_with(*(EXAMPLES / "python/requirements.txt").read_text().split())
-
-
 def download() -> None:
-    """Fetches ahead of time what building the Python and Go examples would."""
-    _python()
+    """Fetches ahead of time what building the Go example would."""
     _run("go", "go", "mod", "download")
-
-
-def python_example() -> Command:
-    python = _python()
-    _run("python", "./generate.sh", tools=python.parent)
-    return ["env", f"PYTHONPATH={EXAMPLES}/python/gen", python, EXAMPLES / "python/check_commit.py"]
 
 
 def go_example() -> Command:

@@ -1,5 +1,6 @@
 """Installs the Python and Java clients as users do, and uses each outside the checkout."""
 
+import os
 import pathlib
 import shutil
 import subprocess
@@ -7,9 +8,11 @@ import sys
 import tempfile
 
 from tests.interop import java
-from tests.interop.tally import Tally
+from tests.interop.installs import schema
+from tests.interop.installs.pages import blocks
+from tests.interop.tally import Tally, failing_with
 from tests.support.operating import self_sign
-from tests.support.server import ROOT, running_server
+from tests.support.server import CLI, ROOT, SERVER, running_server
 
 HERE = pathlib.Path(__file__).parent
 TOKEN = "a-token-for-this-test-alone"
@@ -50,6 +53,32 @@ def check_python(folder, requirement):
         run(folder, "venv/bin/python", "-I", script, server.address, "gate.crt", TOKEN)
 
 
+def check_python_without_a_server(folder):
+    run(folder, "venv/bin/pip", "install", "--quiet", "deltalake==1.6.3")
+    script = shutil.copy(HERE / "use_tables.py", folder)
+    with failing_with("delta-policy-server is not on PATH", "docs/install.md"):
+        run(
+            folder,
+            "env",
+            "PATH=",
+            "venv/bin/python",
+            "-c",
+            "import deltapolicy as d\nwith d.local(): 0",
+        )
+    python = "env", f"PATH={CLI.parent}:{SERVER.parent}:{os.environ['PATH']}", "venv/bin/python"
+    run(folder, *python, "-I", script)
+
+    shutil.copytree(folder / "lake/raw/other", folder / "orders")
+    shutil.copy(ROOT / "docs/policies/bi-readable.yaml", folder / "policy.yaml")
+    plan, commits, spark = blocks("docs/clients.md", "python")
+    assert "trino@449" in run(folder, *python, "-c", plan)
+    with running_server() as server:
+        example = commits.replace("127.0.0.1:50051", server.address)
+        assert "0.json is allowed" in run(folder, *python, "-c", example)
+    with failing_with("There is no jar", "jar=PATH"):
+        run(folder, *python, "-c", spark)
+
+
 def check_java(folder):
     java.build()
     (folder / "pom.xml").write_text(POM)
@@ -70,9 +99,16 @@ def main():
             check_python(folder, ROOT / "client/python")
         with tally.check("pip, from a git URL"):
             check_python(folder, f"git+{ROOT.as_uri()}#subdirectory=client/python")
+        with tally.check("Python, with tables and a server of its own"):
+            check_python_without_a_server(folder)
+        with tally.check("the policy schema is current"):
+            schema.check_is_current()
+        with tally.check("the policy schema accepts the examples and refuses mistakes"):
+            schema.check_examples(folder)
         with tally.check("Maven"):
             check_java(folder)
     return tally.finish()
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())
