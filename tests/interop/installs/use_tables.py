@@ -63,7 +63,8 @@ with deltapolicy.local(policy="rules.yaml", deadline=60) as client:
     with raises(Denied, "checkpointInterval") as caught:
         client.check_compliance(bad)
     assert "SET TBLPROPERTIES" in caught[0].response.remedies[0].sql
-    assert client.plan_set_properties(bad, {}).table.metadata.partition_columns == ["day"]
+    fixed = client.plan_set_properties(bad, {"delta.checkpointInterval": 30}).table
+    assert fixed.metadata.partition_columns == ["day"]
 
     after = client.plan_set_properties(other, VECTORS).table
     engine = "delta-rs-python-pyarrow@1.6.3"
