@@ -71,7 +71,7 @@ def check_python_without_a_server(folder):
     shutil.copytree(folder / "lake/raw/other", folder / "orders")
     shutil.copy(ROOT / "docs/policies/bi-readable.yaml", folder / "policy.yaml")
     plan, commits, spark = blocks("docs/clients.md", "python")
-    assert "trino@449" in run(folder, *python, "-c", plan)
+    assert "[bi-stays-readable]" in run(folder, *python, "-c", plan)
     with running_server() as server:
         example = commits.replace("127.0.0.1:50051", server.address)
         assert "0.json is allowed" in run(folder, *python, "-c", example)
