@@ -24,7 +24,7 @@ class DeltaTable(typing.Protocol):
     def table_uri(self) -> str: ...
 
 
-AnyTable = Table | DeltaTable | str | os.PathLike[str]
+AnyTable: typing.TypeAlias = Table | DeltaTable | str | os.PathLike[str]
 
 
 def absolute(location: str | os.PathLike[str]) -> str:

@@ -4,6 +4,7 @@ import pathlib
 import subprocess
 import tempfile
 
+from tests.interop import packages
 from tests.interop.installs.pages import blocks
 from tests.support.server import ROOT
 
@@ -48,8 +49,9 @@ def compile_cpp():
 
 def compile_java(jars):
     ask, wrap = blocks("docs/clients.md", "java")
+    storage = [jar for jar in packages.jars(packages.DELTA_SPARK) if "delta-storage" in jar.name]
     with tempfile.TemporaryDirectory() as folder:
         source = pathlib.Path(folder, "Example.java")
         source.write_text(JAVA.format(ask, wrap))
         lint = "-proc:none", "-Xlint:all,-classfile,-path", "-Werror"
-        _run("javac", *lint, "-cp", ":".join(map(str, jars)), source)
+        _run("javac", *lint, "-cp", ":".join(map(str, [*jars, *storage])), source)
