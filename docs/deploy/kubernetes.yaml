@@ -1,4 +1,4 @@
-# Two replicas behind a Service, with TLS and tokens from two Secrets. See docs/deploying.md.
+# Two replicas behind a Service, with TLS and tokens from two Secrets. See docs/operations.md#deploying.
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: delta-policy}

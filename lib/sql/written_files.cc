@@ -1,8 +1,8 @@
 #include "lib/sql/written_files.h"
 
 #include "absl/strings/match.h"
-#include "lib/properties/session.h"
 #include "lib/releases/keys.h"
+#include "lib/releases/properties.h"
 
 namespace deltapolicy::sql {
 namespace {
