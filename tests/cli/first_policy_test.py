@@ -14,12 +14,10 @@ def test_it_names_the_tables_and_warns_of_just_those_that_an_engine_cannot_read(
     assert "Of 3 tables, 1 breaks this rule today" in text and "deletionVectors: 1 table" in text
     policy = write(tmp_path / "policy.yaml", text)
     assert "warning" not in cli("policy", "check", policy).out.lower()
-
-    def scan(code):
-        return cli("scan", lake, "--policy", policy, "--json", code=code).json()["tables"]
-
-    assert [row["name"] for row in scan(None)] == ["bi.plain", "ml.vectors", "top"]
-    assert [row["complies"] for row in scan(None)] == [True, False, True]
+    rows = cli("scan", lake, "--policy", policy, "--json").json()["tables"]
+    assert [row["name"] for row in rows] == ["bi.plain", "ml.vectors", "top"]
+    warned = ["POLICY_READER_LOCKED_OUT" in str(row.get("findings")) for row in rows]
+    assert warned == [False, True, False]
     change = "plan", "set", lake / "top", "delta.enableDeletionVectors=true", "--policy", policy
     assert "POLICY_READER_LOCKED_OUT" in cli(*change, "--json").codes("WARNING")
     write(policy, text.replace("mode: warn", "mode: enforce").replace("    # deny_", "    deny_"))
