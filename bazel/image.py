@@ -41,11 +41,16 @@ def root_files(package: pathlib.Path, toolchain: pathlib.Path) -> Files:
     return files
 
 
-def tar_of(files: Files) -> bytes:
+def tar_of(files: Files, *, with_tmp: bool = False) -> bytes:
     """Root owns everything and no time is kept, so the same files give the same digest."""
     folders = {str(each) for name in files for each in pathlib.PurePosixPath(name).parents[:-1]}
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w") as archive:
+        if with_tmp:
+            # The gate for S3 keeps a large commit there.
+            member = tarfile.TarInfo("tmp")
+            member.type, member.mode = tarfile.DIRTYPE, 0o1777
+            archive.addfile(member)
         for name in sorted(folders | files.keys()):
             member, content = tarfile.TarInfo(name), files.get(name, b"")
             member.type = tarfile.DIRTYPE if name in folders else tarfile.REGTYPE
@@ -66,7 +71,7 @@ def image_files(root: Files, version: str) -> Files:
         files["blobs/" + digest_of(content).replace(":", "/")] = content
         return {"mediaType": MEDIA + kind, "digest": digest_of(content), "size": len(content)}
 
-    layer = tar_of(root)
+    layer = tar_of(root, with_tmp=True)
     config = {
         "architecture": "amd64",
         "os": "linux",

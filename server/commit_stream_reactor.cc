@@ -1,5 +1,6 @@
 #include "server/commit_stream_reactor.h"
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -39,11 +40,15 @@ class CommitStreamReactor final : public grpc::ServerReadReactor<grpc::ByteBuffe
 
  private:
   void AwaitMessage() {
-    wait_.emplace(state_.silence, [this](const absl::Status& reason) {
+    const auto is_reading = std::make_shared<std::atomic<bool>>(false);
+    wait_.emplace(state_.silence, [this, is_reading](const absl::Status& reason) {
+      // With no read pending, Finish() would delete this before StartRead().
+      if (!*is_reading) return context_.TryCancel();
       gave_up_ = true;
       Finish(End(call_, reason, context_));
     });
     StartRead(&in_);
+    *is_reading = true;
   }
 
   void Respond(const absl::Status& status) {

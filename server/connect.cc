@@ -238,7 +238,8 @@ http::Response AnswerOverHttp(ServiceState& state, const http::Request& request)
 
 http::Lane LaneOf(const http::Request& request) {
   const std::optional<Rpc> rpc = RpcOf(request);
-  const int64_t size = SizeOfMessage(request);
+  // A large gzip body takes long to inflate, however little it holds.
+  const int64_t size = std::max<int64_t>(SizeOfMessage(request), std::ssize(request.body));
   if (rpc && KindOf(*rpc, size) == Admission::Kind::kLong) return http::Lane::kBackground;
   return size <= kMaxInlineBytes ? http::Lane::kInline : http::Lane::kWorker;
 }

@@ -118,17 +118,23 @@ Ruling Gateway::CheckBucketInHost(gateway::Call& call, const Commit& commit) con
   if (is_aws_ || commit.table.empty()) return gateway::Allow();
   const std::string other = "s3://" + commit.table;
   const gateway::RulingOr<delta_log::Place> place = call.storage().Locate(other);
-  if (!place.has_value())
-    return place.ruling().outcome == Outcome::kDenied ? gateway::Allow() : place.ruling();
+  const Ruling ambiguous = gateway::Deny(absl::StrCat(
+      "The store may take the request for ", Printable(other), ". Use path-style requests."));
+  if (!place.has_value()) {
+    if (place.ruling().outcome != Outcome::kDenied) return place.ruling();
+    // A bucket that the gate may not read can still exist. Any other fault is in the name.
+    return absl::StrContains(place.ruling().reason, "--storage-root") ? ambiguous
+                                                                      : gateway::Allow();
+  }
   const absl::Status listed =
       place->storage.List(place->path + "/_delta_log", {.first_page = true}).status();
-  for (const char* absence : {"NoSuchBucket", "InvalidBucketName", "AccessDenied"}) {
+  for (const char* absence : {"NoSuchBucket", "InvalidBucketName"}) {
     if (absl::StrContains(listed.message(), absl::StrCat(": ", absence, ": ")))
       return gateway::Allow();
   }
-  if (absl::IsUnavailable(listed)) return gateway::FromStorage(listed);
-  return gateway::Deny(absl::StrCat("The store may take the request for ", Printable(other),
-                                    ". Use path-style requests."));
+  if (absl::IsUnavailable(listed) && !absl::StrContains(listed.message(), ": AccessDenied: "))
+    return gateway::FromStorage(listed);
+  return ambiguous;
 }
 
 std::optional<http::Response> Gateway::Conclude(gateway::Call& call, const Ruling& ruling) {

@@ -60,9 +60,9 @@ int Job::Run(const Variables& variables) {
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     siginfo_t signal{};
-    // What a terminal sends goes to the job too.
+    // What a terminal sends goes to the job too, but its hang-up only to the session's leader.
     if (sigwaitinfo(&taken_, &signal) > 0 && signal.si_signo != SIGCHLD &&
-        signal.si_code != SI_KERNEL)
+        (signal.si_code != SI_KERNEL || (signal.si_signo == SIGHUP && getsid(0) == getpid())))
       kill(child, signal.si_signo);
   }
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);

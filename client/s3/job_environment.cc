@@ -24,13 +24,16 @@ std::string ValueIn(const Variables& variables, std::initializer_list<const char
 }
 
 // A list for NO_PROXY, without the entries that would let requests to the store go around the gate.
-std::string ExemptingOthers(std::string_view given, const std::string& store) {
+std::string ExemptingOthers(std::string_view given, const Hosts& hosts) {
   std::vector<std::string_view> kept = {kCredentialHosts};
   for (std::string_view entry : absl::StrSplit(given, ',', absl::SkipWhitespace())) {
     entry = absl::StripAsciiWhitespace(entry);
     const std::string name =
         absl::AsciiStrToLower(absl::StripPrefix(absl::StripPrefix(entry, "*"), "."));
-    if (!name.empty() && !("." + store).ends_with("." + name)) kept.push_back(entry);
+    const auto overlaps = [&](const std::string& store) {
+      return ("." + store).ends_with("." + name) || name.ends_with("." + store);
+    };
+    if (!name.empty() && std::ranges::none_of(hosts.store, overlaps)) kept.push_back(entry);
   }
   return absl::StrJoin(kept, ",");
 }
@@ -46,8 +49,8 @@ Variables ThroughGate(Variables variables, const Endpoint& endpoint, const std::
   // But DuckDB reads no_proxy first, and would send its data files to the store in plaintext.
   const std::string lower = ValueIn(variables, {"no_proxy", "NO_PROXY"});
   const std::string upper = ValueIn(variables, {"NO_PROXY", "no_proxy"});
-  variables["no_proxy"] = lower.empty() ? "" : ExemptingOthers(lower, endpoint.hosts.store.front());
-  variables["NO_PROXY"] = ExemptingOthers(upper, endpoint.hosts.store.front());
+  variables["no_proxy"] = lower.empty() ? "" : ExemptingOthers(lower, endpoint.hosts);
+  variables["NO_PROXY"] = ExemptingOthers(upper, endpoint.hosts);
   // deltalake sends all its requests there, whatever endpoint the job's code gives it.
   variables["AWS_PROXY_URL"] = gate_url;
   const std::string region = ValueIn(variables, {"AWS_REGION", "AWS_DEFAULT_REGION"});

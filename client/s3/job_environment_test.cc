@@ -33,7 +33,7 @@ TEST(JobEnvironment, NoSdkIsToldToSendPlaintextToAStoreThatHasTls) {
 TEST(JobEnvironment, OtherTrafficKeepsItsProxyAndItsExceptions) {
   Variables gated = Gated({{"AWS_REGION", "eu-west-1"},
                            {"HTTP_PROXY", "http://proxy.example"},
-                           {"NO_PROXY", "*, .amazonaws.com, wiki.example"}});
+                           {"NO_PROXY", "*, .amazonaws.com, lake.s3.amazonaws.com, wiki.example"}});
   EXPECT_EQ(gated["http_proxy"], "http://proxy.example");
   EXPECT_THAT(gated["no_proxy"], EndsWith(".23,wiki.example"));
   EXPECT_THAT(gated["NO_PROXY"], EndsWith(".23,wiki.example"));

@@ -23,6 +23,7 @@ constexpr LazyRE2 kAbsoluteTarget = {R"((?is)https?://([^/?#]*)(.*))"};
 constexpr LazyRE2 kHostAndPort = {R"(([a-z0-9._-]+|\[[0-9a-f:.]+\])(?::(\d{1,5}))?)"};
 constexpr LazyRE2 kIpAddress = {R"(\d+\.\d+\.\d+\.\d+|\[.*)"};
 constexpr LazyRE2 kBucketName = {R"([A-Za-z0-9][A-Za-z0-9._-]*)"};
+constexpr LazyRE2 kInLog = {R"((?i)(?:^|[/\\])[\s+]*_delta_log)", RE2::Latin1};
 // Spark takes any number of digits for a version.
 constexpr LazyRE2 kLikeCommit = {R"((?is)_delta_log.*?[/\\]\s*\d+\.json[\s/\\.]*$)", RE2::Latin1};
 constexpr LazyRE2 kCommitKey = {R"((?s)(?:(.+)/)?_delta_log/(00\d{18})\.json)"};
@@ -161,7 +162,7 @@ absl::StatusOr<std::optional<Commit>> CommitOf(const http::Request& request, std
   const std::string path = Unescaped(request.path().substr(1));
   // Some stores decode a key twice, and some cut it at a #.
   const std::string loose = Unescaped(Unescaped(path));
-  if (!absl::StrContainsIgnoreCase(loose, "_delta_log")) return std::nullopt;
+  if (!RE2::PartialMatch(loose, *kInLog)) return std::nullopt;
   if (RE2::PartialMatch(loose, *kUnclean) || absl::StrContains(request.target, '#') ||
       !IsUtf8(path))
     return CannotJudge("Stores differ on what this key names. Write it without //, .., \\ or #.");

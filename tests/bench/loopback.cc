@@ -53,6 +53,7 @@ class Echo final
     auto& response = *google::protobuf::Arena::Create<v1::ValidateCommitResponse>(&arena);
     CHECK_OK(Parse(*in, request));
     response.set_verdict(v1::VERDICT_ALLOWED);
+    response.set_operation("WRITE");
     *response.mutable_table() = request.current();
     *out = Serialize(response);
     for (const auto& [name, value] : headers_) context->AddInitialMetadata(name, value);

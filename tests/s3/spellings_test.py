@@ -81,8 +81,16 @@ def test_checkpoints_cleanup_and_data_go_on(bucket, gate):
         ("PUT", f"{log}{1:020}.checkpoint.80a083e8-7026-4e79-81be-64bd76c43a11.json"),
         ("PUT", f"{log}{1:020}.{2:020}.compacted.json"),
         ("PUT", "/lake/bi/t/day=a%252Fb+c//part-0.parquet"),
+        ("PUT", "/lake/orders_delta_log/url=a//b/1.json"),
         ("DELETE", "/lake/" + key(0)),
         ("POST", "/lake?delete"),
     ]
     assert {send(gate, *each, "bytes").status for each in requests} == {200, 204}
     assert writes(bucket) == [target for _, target in requests]
+
+
+def test_a_bucket_in_the_host_is_refused_where_the_key_could_name_another(bucket, start_gate):
+    with start_gate("--storage-root=s3://lake") as gate:
+        target = bucket.url.replace("//", "//lake.") + "/" + key(1)
+        assert b"path-style" in send(gate, "PUT", target, APPEND).body
+        assert send(gate, "PUT", PATH, APPEND).status == 200

@@ -11,6 +11,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
+#include "absl/time/clock.h"
 #include "lib/status_macros.h"
 #include "re2/re2.h"
 
@@ -82,6 +83,9 @@ struct Relayed {
   CURL* curl;
   Client::Body body;
   Stream& out;
+  absl::Duration timeout;
+  curl_off_t moved = 0;
+  absl::Time heard = absl::Now();
   Response response = {};
   bool has_head = false;
   // A failure on the client's side.
@@ -94,6 +98,15 @@ struct Relayed {
     curl_easy_getinfo(curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
     status.Update(out.WriteHead(response.status, response.headers,
                                 length >= 0 ? std::optional<int64_t>(length) : std::nullopt));
+  }
+
+  // libcurl's own limit is a speed, and S3 keeps a long copy alive with a rare space.
+  static int Watch(void* state, curl_off_t, curl_off_t down, curl_off_t, curl_off_t up) {
+    Relayed& self = *static_cast<Relayed*>(state);
+    if (std::exchange(self.moved, down + up) != down + up) self.heard = absl::Now();
+    if (absl::Now() - self.heard < self.timeout) return 0;
+    self.status.Update(absl::UnavailableError("the store was silent for too long"));
+    return 1;
   }
 
   static size_t Read(char* into, size_t /*one*/, size_t count, void* state) {
@@ -199,15 +212,16 @@ absl::StatusOr<Response> Client::Relay(const Request& request, Body body, Stream
   Headers all = request.headers;
   all.emplace_back("Host", request.host);
   const List headers = HeaderLines(all);
-  Relayed relayed{curl, body, out};
+  Relayed relayed{curl, body, out, target_->timeout};
   std::array<char, CURL_ERROR_SIZE> detail{};
   const absl::Cleanup release = [&] { target_->Release(std::move(handle)); };
   target_->Aim(curl);
   const long seconds = absl::ToInt64Seconds(absl::Ceil(target_->timeout, absl::Seconds(1)));
   curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, 0L);
   curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, seconds);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, seconds);
+  curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, Relayed::Watch);
+  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &relayed);
   curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE, curl_off_t{0});
   curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
   curl_easy_setopt(curl, CURLOPT_REQUEST_TARGET, request.target.c_str());

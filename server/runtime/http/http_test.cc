@@ -52,6 +52,9 @@ TEST(RequestParser, RefusesWhatTwoServersCouldReadInTwoWays) {
 TEST(RequestParser, BoundsTheHeadTheBodyAndAChunksFirstLine) {
   const std::string endless(2 * kMaxHeadBytes, 'a');
   EXPECT_THAT(BodyOf(Put("Content-Length: 11")), HasSubstr("more than 10 bytes"));
+  std::string many = "A:";
+  for (int count = 0; count < 300; ++count) many += "\r\nA:";
+  EXPECT_THAT(BodyOf(Put(many)), HasSubstr("too many headers"));
   EXPECT_THAT(BodyOf(Put("A: " + endless), 4096), HasSubstr("not HTTP/1.1"));
   EXPECT_THAT(BodyOf(Put("Transfer-Encoding: chunked", "1;" + endless), 4096),
               HasSubstr("not HTTP/1.1"));

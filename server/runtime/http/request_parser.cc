@@ -11,6 +11,9 @@ namespace deltapolicy::http {
 
 namespace wire = boost::beast::http;
 
+// Each costs 64 bytes or more, and can be sent in four.
+constexpr size_t kMaxHeaders = 256;
+
 class RequestParser::Beast final : public wire::basic_parser<true> {
  public:
   using Error = boost::beast::error_code;
@@ -39,7 +42,11 @@ class RequestParser::Beast final : public wire::basic_parser<true> {
     if (field == wire::field::proxy_authorization) request.proxy_authorization = value;
     if (field == wire::field::expect)
       expects_continue = absl::EqualsIgnoreCase(value, "100-continue");
-    if (!IsAboutConnection(name)) request.headers.emplace_back(name, value);
+    if (request.headers.size() == kMaxHeaders) {
+      ambiguity = "it has too many headers";
+    } else if (!IsAboutConnection(name)) {
+      request.headers.emplace_back(name, value);
+    }
   }
 
   void on_header_impl(Error&) override {

@@ -104,6 +104,8 @@ class Server::Loop {
       : options_(std::move(options)), handler_(std::move(handler)) {}
 
   ~Loop() {
+    // Or a connection that is busy now could go on for ever.
+    draining_ = true;
     io_.stop();
     if (!thread_.joinable()) return;
     thread_.join();
@@ -268,7 +270,10 @@ class Server::Loop {
     if (status.ok() && !response) {
       if (options_.streams) co_return co_await HandleStream(connection, parser);
       Enter(Connection::kReading, connection);
-      if (!parser.is_done() && parser.expects_continue()) co_await Send(connection, kContinue);
+      if (!parser.is_done() && parser.expects_continue()) {
+        // Once the socket is closed, its descriptor may be another connection's.
+        if (!co_await Send(connection, kContinue)) co_return false;
+      }
       status = co_await Receive(connection, parser);
     }
     if (absl::IsCancelled(status)) co_return false;
