@@ -25,6 +25,8 @@ RELOAD_SECONDS = 0.1
 PROBED_SERVER = BINARIES / "tests/bench/probed_server"
 # Under one smallest block for every ten calls between the two quarters that are compared.
 MAX_GROWTH_BYTES_A_CALL = 1
+# glibc counts the freed blocks in each thread's cache as allocated.
+NO_THREAD_CACHES = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
 # About one block for each call.
 LEAK = {"LEAK_EVERY": "100"}
 # The good files agree on every verdict, and a bad one must leave the last good one in force.
@@ -117,7 +119,9 @@ def soak(run: Run, leaks: bool) -> int:
     sizes = []
     start = time.monotonic()
     flags = [load.METRICS_ON, f"--policy={policy}", f"--decision-log={decisions}"]
-    with running_server(*flags, binary=PROBED_SERVER, env=LEAK if leaks else {}) as server:
+    with running_server(
+        *flags, binary=PROBED_SERVER, env=NO_THREAD_CACHES | (LEAK if leaks else {})
+    ) as server:
         with reloading(server, policy, decisions) as logged:
             for _ in range(SEGMENTS):
                 require(time.monotonic() - start < MAX_SECONDS, "the soak ran out of time")

@@ -5,6 +5,7 @@ Each seed gives one shape of request, which a real server answers at two sizes.
 
 import argparse
 import json
+import pathlib
 import secrets
 import sys
 import tempfile
@@ -41,9 +42,10 @@ def main():
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**9), help="the first one")
     options = parser.parse_args()
     seed, slow, end = options.seed, 0, time.monotonic() + options.seconds
-    with tempfile.NamedTemporaryFile("w") as policy:
-        print(json.dumps(POLICY), file=policy, flush=True)
-        with running_server(f"--policy={policy.name}", "--table-cache-mib=0") as server:
+    with tempfile.TemporaryDirectory() as folder:
+        policy = pathlib.Path(folder, "policy.json")
+        policy.write_text(json.dumps(POLICY))
+        with running_server(f"--policy={policy}", "--table-cache-mib=0") as server:
             stub = server.stub()
             while seed == options.seed or time.monotonic() < end:
                 rpc, size, large = measure(server, stub, seed, LARGE)
