@@ -118,8 +118,8 @@ Ruling Gateway::CheckBucketInHost(gateway::Call& call, const Commit& commit) con
   if (is_aws_ || commit.table.empty()) return gateway::Allow();
   const std::string other = "s3://" + commit.table;
   const gateway::RulingOr<delta_log::Place> place = call.storage().Locate(other);
-  const Ruling ambiguous = gateway::Deny(absl::StrCat(
-      "The store may take the request for ", Printable(other), ". Use path-style requests."));
+  Ruling ambiguous = gateway::Deny(absl::StrCat("The store may take the request for ",
+                                                Printable(other), ". Use path-style requests."));
   if (!place.has_value()) {
     if (place.ruling().outcome != Outcome::kDenied) return place.ruling();
     // A bucket that the gate may not read can still exist. Any other fault is in the name.

@@ -4,7 +4,6 @@
 #include <array>
 #include <utility>
 
-#include <cstring>
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
@@ -41,7 +40,7 @@ constexpr std::pair<std::string_view, Mark> kMarkedKeys[] = {
 // Unlike ==, it always compiles to a few comparisons of whole words.
 template <size_t kSize>
 [[gnu::always_inline]] inline bool Is(std::string_view text, const char (&word)[kSize]) {
-  return text.size() == kSize - 1 && std::memcmp(text.data(), word, kSize - 1) == 0;
+  return text.size() == kSize - 1 && std::equal(word, word + kSize - 1, text.begin());
 }
 
 bool NeedsMapping(std::string_view name) {
