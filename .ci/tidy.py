@@ -89,7 +89,8 @@ def precompile(flags: list[str], scratch: str, name: str) -> list[str]:
 
 def check(cache: pathlib.Path, flags: list[str], source: pathlib.Path) -> bool:
     passed = cache / fingerprint(source)
-    if passed.exists():
+    # The check without precompiled headers is the stricter one.
+    if passed.exists() or (cache.with_name("all") / passed.name).exists():
         return True
     command = ["clang-tidy", "--quiet", str(source), "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True)

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Packs the programs and the libraries that they need into dist/: ./bazelw run //bazel:package
-# Given a folder, it leaves bin/ and lib/ there instead, for the wheel.
+# Given a folder, it leaves them there instead, for the wheel.
 set -euo pipefail
 version="$(server/delta-policy-server --version | cut -d' ' -f2)"
 name="delta-policy-$version-linux-x86_64"
 stage="$(mktemp -d)"
 trap 'rm -rf "$stage"' EXIT
+here="$(dirname "$(realpath "$0")")"
 toolchain="$(realpath "$CONDA_PREFIX")"
 
 install -D -t "$stage/$name/bin" server/delta-policy-server client/delta-policy{,-io,-s3} \
@@ -23,8 +24,10 @@ if ldd "$stage/$name"/bin/* | grep -F -e "$toolchain/" -e "not found"; then
   exit 1
 fi
 
+python "$here/licenses.py" "$toolchain" "$stage/$name/lib" >"$stage/$name/THIRD_PARTY_LICENSES"
+
 if [[ $# -gt 0 ]]; then
-  mv -t "$1" "$stage/$name"/{bin,lib}
+  mv -t "$1" "$stage/$name"/*
   exit
 fi
 install -m 644 -t "$stage/$name" LICENSE README.md

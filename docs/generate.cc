@@ -133,7 +133,7 @@ std::string AccessWith(const Engine& engine, Feature feature) {
     return absl::StrCat(kMarks[static_cast<int>(used.On(side))],
                         used.On(side) != listed.On(side) ? "\\*" : "");
   };
-  return absl::StrCat(mark(Side::kRead), " / ", mark(Side::kWrite));
+  return absl::StrCat(mark(Side::kRead), "/", mark(Side::kWrite));
 }
 
 std::string Matrix(const std::vector<const Engine*>& engines) {

@@ -14,7 +14,7 @@ namespace {
 TablePolicy PolicyOf(const Evaluator& evaluator, const v1::ValidateCommitRequest& request,
                      Findings& findings) {
   TablePolicy policy(evaluator.policy().rules(), IdentityOf(request), evaluator.caller(), findings);
-  policy.ReportIfUnruled(Severity::kNote, findings);
+  policy.ReportIfNoRuleMatched(Severity::kNote, findings);
   return policy;
 }
 

@@ -80,7 +80,7 @@ absl::Status Evaluator::Batch(const v1::BatchRequest& request, v1::BatchResponse
   for (const v1::BatchItem& item : request.items()) {
     v1::BatchResult& result = *response.add_results();
     const absl::Status status = bytes > kMaxBatchResponseBytes
-                                    ? RefuseBatch("The answers so far fill the response.")
+                                    ? RefuseBatch("The response is full.")
                                     : Answer(evaluator, item, result);
     if (!status.ok()) {
       v1::BatchFailure& failure = *result.mutable_failure();

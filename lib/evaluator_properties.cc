@@ -141,7 +141,7 @@ absl::Status Evaluator::MergeSessionDefaults(const v1::MergeSessionDefaultsReque
   const Session session = policy.SessionOver(
       ReadSettings(request.session_conf(), limits_, findings), *dialect, findings);
   policy.WarnOfDefaultsLeftOut(session, findings);
-  policy.ReportIfUnruled(Severity::kNote, findings);
+  policy.ReportIfNoRuleMatched(Severity::kNote, findings);
   policy.WriteMatchedRules(*response.mutable_matched_rules());
 
   const Properties table = Properties::Of(request.properties());

@@ -146,7 +146,7 @@ absl::Status Evaluator::PlanTableChange(const v1::PlanTableChangeRequest& reques
     WriteLockouts(policy_->engines(), plan->before ? &*plan->before : nullptr, plan->after,
                   *response.mutable_locked_out_engines());
   }
-  policy.ReportIfUnruled(Severity::kNote, findings);
+  policy.ReportIfNoRuleMatched(Severity::kNote, findings);
   policy.WriteMatchedRules(*response.mutable_matched_rules());
   policy.ReviseWarnings(findings);
   return ReportVerdict(std::move(findings), response);
@@ -179,7 +179,7 @@ absl::Status Evaluator::DiffProperties(const v1::DiffPropertiesRequest& request,
     diff.result->ForgetRetiredFeatures();
     policy.Check(&*table, *diff.result, findings);
   }
-  policy.ReportIfUnruled(Severity::kNote, findings);
+  policy.ReportIfNoRuleMatched(Severity::kNote, findings);
   for (const auto& [key, value] : diff.set)
     (*response.mutable_set_properties())[key] = Portable(key, value);
   // The statements have the portable spelling already.
@@ -218,7 +218,7 @@ absl::Status Evaluator::CheckCompliance(const v1::CheckComplianceRequest& reques
   std::vector<Rule::EngineNeed> needs = FindNeeds(policy_->engines(), request, findings);
   if (findings.has_errors()) return Refuse(std::move(findings));
   const TablePolicy policy(policy_->rules(), IdentityOf(request), caller_, findings);
-  policy.ReportIfUnruled(Severity::kNote, findings);
+  policy.ReportIfNoRuleMatched(Severity::kNote, findings);
   const bool identified = !findings.has_errors();
   response.set_name_from_policy(policy.scope().name_from_policy);
   policy.WriteMatchedRules(*response.mutable_matched_rules());
@@ -259,7 +259,7 @@ absl::Status Evaluator::GetTableRequirements(const v1::GetTableRequirementsReque
   if (!dialect.ok()) return dialect.status();
   Findings findings(limits_.max_findings);
   const TablePolicy policy(policy_->rules(), IdentityOf(request), caller_, findings);
-  policy.ReportIfUnruled(Severity::kNote, findings);
+  policy.ReportIfNoRuleMatched(Severity::kNote, findings);
   policy.WriteMatchedRules(*response.mutable_matched_rules());
   WriteRequirements(policy.scope(), findings, response);
   // With no table at all, the demands of every rule together would answer nobody's question.

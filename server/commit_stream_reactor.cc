@@ -67,10 +67,11 @@ class CommitStreamReactor final : public grpc::ServerReadReactor<grpc::ByteBuffe
         call_.Reserve(kStreamWindowBytes +
                       (stream_ ? held_ + stream_->MemoryToAdd(size) : Admission::MemoryFor(size)));
     if (absl::Now() > deadline_)
-      status = absl::CancelledError("The stream has outlasted --stream-timeout.");
+      status = absl::CancelledError("The stream has exceeded --stream-timeout.");
     state_.background.Run([this, has_message, status]() mutable {
       if (status.ok()) status = has_message ? TakeMessage() : CheckWhole();
-      has_message&& status.ok() && !stream_->refused() ? AwaitMessage() : Conclude(status);
+      if (has_message && status.ok() && !stream_->refused()) return AwaitMessage();
+      Conclude(status);
     });
   }
 

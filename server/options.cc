@@ -8,29 +8,32 @@
 namespace deltapolicy {
 namespace {
 
-constexpr int kMost = 1 << 30;
+constexpr int kMaxCount = 1 << 30;
 // simdjson stops at 1,024 levels of JSON, and a struct takes three.
 constexpr int kDeepestSchema = 300;
 
 void AddLimitFlags(Flags& flags, ServerOptions& options) {
   flags.Group("Limits");
   Limits& limits = options.limits;
-  flags.Count("--max-request-bytes", options.max_request_bytes, 1, kMost, "The size of a request");
+  flags.Count("--max-request-bytes", options.max_request_bytes, 1, kMaxCount,
+              "The size of a request");
   flags.Count("--max-commit-bytes", limits.max_commit_bytes, 1, std::numeric_limits<int64_t>::max(),
               "The size of a streamed commit");
   flags.Seconds("--stream-timeout", options.stream_timeout, 0.001,
                 "Seconds that a streamed commit may take");
   flags.Seconds("--silence-timeout", options.silence_timeout, 0.001,
                 "Seconds that a caller may keep the server waiting");
-  flags.Count("--max-properties", limits.max_properties, 1, kMost, "Entries in one map or list");
+  flags.Count("--max-properties", limits.max_properties, 1, kMaxCount,
+              "Entries in one map or list");
   flags.Count("--max-schema-depth", limits.max_schema_depth, 1, kDeepestSchema,
               "Levels in a schema");
-  flags.Count("--max-batch-items", limits.max_batch_items, 1, kMost, "Items in a batch");
-  flags.Count("--max-findings", limits.max_findings, 1, kMost, "Findings in a response");
-  flags.Count("--max-concurrent-calls", options.max_concurrent_calls, 1, kMost,
+  flags.Count("--max-batch-items", limits.max_batch_items, 1, kMaxCount, "Items in a batch");
+  flags.Count("--max-findings", limits.max_findings, 1, kMaxCount, "Findings in a response");
+  flags.Count("--max-concurrent-calls", options.max_concurrent_calls, 1, kMaxCount,
               "Calls being answered at once");
-  flags.Count("--max-memory-mib", options.max_memory_mib, 1, kMost, "Memory for calls in flight");
-  flags.Count("--table-cache-mib", options.table_cache_mib, 0, kMost,
+  flags.Count("--max-memory-mib", options.max_memory_mib, 1, kMaxCount,
+              "Memory for calls in flight");
+  flags.Count("--table-cache-mib", options.table_cache_mib, 0, kMaxCount,
               "Memory for commits' parsed tables; 0 keeps none");
   flags.CheckTogether([&options]() -> std::string {
     const int64_t needed = Admission::MemoryFor(options.max_request_bytes);

@@ -62,7 +62,7 @@ absl::Status UnparsedRequestStatus() {
   Findings findings;
   findings.Error(Code::INVALID_REQUEST, "request",
                  "The request is not a valid message, or has a string that is not UTF-8.",
-                 "Send a commit of doubtful encoding as commit_bytes.");
+                 "Send a commit that may not be UTF-8 as commit_bytes.");
   return Refuse(std::move(findings));
 }
 

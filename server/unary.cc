@@ -33,7 +33,7 @@ class Work {
                         const Request& request, Response& response) {
     if constexpr (std::is_same_v<Request, v1::ValidateCommitRequest>) {
       const std::string_view text = CommitTextOf(request).value_or("");
-      if (std::ssize(text) > kCommitPieceBytes) return JudgeInPieces(request, text, response);
+      if (std::ssize(text) > kCommitPieceBytes) return CheckInPieces(request, text, response);
     } else if constexpr (std::is_same_v<Request, v1::BatchRequest> ||
                          std::is_same_v<Request, v1::CheckSqlRequest>) {
       const auto checkpoint = [this](int64_t answer_bytes) {
@@ -57,7 +57,7 @@ class Work {
     return call_.Reserve(memory);
   }
 
-  absl::Status JudgeInPieces(const v1::ValidateCommitRequest& request, std::string_view text,
+  absl::Status CheckInPieces(const v1::ValidateCommitRequest& request, std::string_view text,
                              v1::ValidateCommitResponse& response) {
     CommitStream stream(call_.evaluator(), request);
     while (!text.empty()) {

@@ -27,8 +27,8 @@ constexpr const char* kForRules = "which selects the policy's rules";
 // Empty for a command that applies a policy. Taking the flag and ignoring it would fail open.
 std::string_view WhyNoPolicy(Command* command) {
   if (command == Validate || command == Features)
-    return "rules judge a whole table; use `plan create` or `plan set` with these properties";
-  if (command == Describe) return "use `check-table` to judge a table by it";
+    return "rules check a whole table; use `plan create` or `plan set` with these properties";
+  if (command == Describe) return "use `check-table` to check a table by it";
   if (command == Classify || command == ListFeatures || command == ListProperties)
     return "no policy changes what Delta's keys and features are";
   if (command == InitPolicy) return "this command writes a new one";
@@ -151,7 +151,7 @@ class CommandLine {
                "Exit 1 unless each engine has this access");
 
     CLI::App& check =
-        Add(app_, "check-table", "Say whether a table is sound and complies now, and how to fix it",
+        Add(app_, "check-table", "Say whether a table is valid and complies now, and how to fix it",
             CheckTable, help::kCheckTable + table);
     AddTable(check, args_.table);
     AddDepth(check, args_);
@@ -163,8 +163,8 @@ class CommandLine {
                    args_);
 
     CLI::App& diff =
-        Add(app_, "diff", "Find the least change that gives a table the desired properties", Diff,
-            help::kDiff + table + help::kProperties);
+        Add(app_, "diff", "Find the smallest change that gives a table the desired properties",
+            Diff, help::kDiff + table + help::kProperties);
     AddTable(diff, args_.table, FormatOf::kProperties);
     AddPropertyFile(diff, args_.properties, "The desired properties");
     diff.add_flag("--keep-unlisted", args_.keep_unlisted, "Do not unset keys that FILE leaves out");
@@ -248,7 +248,7 @@ class CommandLine {
     CLI::App& drop = AddStatement(plan, kDropColumns, "drop-columns", "ALTER TABLE DROP COLUMNS",
                                   help::kDropColumns);
     AddText(drop, "COLUMN", args_.keys, "", "The columns' paths")->required();
-    drop.add_flag("--if-exists", args_.if_exists, "Pass over a column that the table lacks");
+    drop.add_flag("--if-exists", args_.if_exists, "Skip a column that the table lacks");
 
     AddColumnChanges(AddStatement(plan, kAlterColumn, "alter-column", "ALTER TABLE ALTER COLUMN",
                                   help::kAlterColumn),
@@ -257,8 +257,7 @@ class CommandLine {
     CLI::App& constraint = AddStatement(plan, kDropConstraint, "drop-constraint",
                                         "ALTER TABLE DROP CONSTRAINT", help::kDropConstraint);
     AddText(constraint, "NAME", args_.name, "", "The constraint's name")->required();
-    constraint.add_flag("--if-exists", args_.if_exists,
-                        "Pass over a constraint that the table lacks");
+    constraint.add_flag("--if-exists", args_.if_exists, "Skip a constraint that the table lacks");
 
     AddText(
         AddStatement(plan, kClusterBy, "cluster-by", "ALTER TABLE CLUSTER BY", help::kClusterBy),
@@ -303,7 +302,7 @@ class CommandLine {
 
   void AddPolicyCommands() {
     CLI::App& requirements =
-        Add(app_, "requirements", "Show what the policy demands of a new table", Requirements,
+        Add(app_, "requirements", "Show what the policy requires of a new table", Requirements,
             help::kRequirements);
     AddTableIdentity(requirements, args_, kForRules, "NAME,--table-name");
 

@@ -263,7 +263,7 @@ inline void AddScanOptions(CLI::App& app, Arguments& arguments) {
   AddText(app, "--name-pattern", arguments.name_pattern, "REGEX",
           "Its groups in a location, joined by dots, are the table's name")
       ->check(NotEmpty());
-  AddEngines(app, arguments, "An engine to judge (default: the newest of each)",
+  AddEngines(app, arguments, "An engine to check (default: the newest of each)",
              "What each --engine must be able to do (default: read)", {"read", "write", "none"});
   CLI::Option* csv = app.add_flag("--csv", arguments.csv, "Print a row for each table");
   CLI::Option* html =

@@ -14,7 +14,7 @@ Call::Call(DaemonState& daemon, std::shared_ptr<const Rules> rules, StorageAcces
       rules_(std::move(rules)),
       storage_(storage),
       client_(rules_->client->CalledBy({peer.name})),
-      inquiry_(client_),
+      checks_(client_),
       only_reports_(peer.only_reports),
       recorder_(daemon, std::move(peer), rules_->policy_digest) {}
 
@@ -29,11 +29,11 @@ void Call::SetSubject(TableRef table, std::string words, std::optional<int64_t> 
 }
 
 std::string Call::Record(const Ruling& ruling) {
-  recorder_.Decided(operation_, {table_.name, table_.location, version_, inquiry_.operation()},
-                    ruling.outcome, inquiry_.findings());
+  recorder_.Decided(operation_, {table_.name, table_.location, version_, checks_.operation()},
+                    ruling.outcome, checks_.findings());
   const std::string_view subject = subject_.empty() ? std::string_view("the request") : subject_;
   if (ruling.allowed()) {
-    for (const v1::Finding& finding : inquiry_.findings()) {
+    for (const v1::Finding& finding : checks_.findings()) {
       LOG_IF(WARNING, finding.severity() == v1::SEVERITY_WARNING)
           << subject << ": " << finding.code() << ": " << Printable(finding.message());
     }

@@ -9,7 +9,7 @@
 
 #include <optional>
 #include "client/client.h"
-#include "client/gateway/inquiry.h"
+#include "client/gateway/rule_checks.h"
 #include "client/gateway/ruling.h"
 #include "client/gateway/storage_access.h"
 #include "server/runtime/daemon_state.h"
@@ -31,7 +31,7 @@ class Call {
   Call(DaemonState& daemon, std::shared_ptr<const Rules> rules, StorageAccess& storage, Peer peer);
   ~Call();
 
-  Inquiry& inquiry() { return inquiry_; }
+  RuleChecks& checks() { return checks_; }
   StorageAccess::Visit& storage() { return storage_; }
 
   // Empty when a server holds the policy.
@@ -39,7 +39,7 @@ class Call {
 
   // A position among the gateway's operations. The first is the default.
   void SetOperation(size_t operation) { operation_ = operation; }
-  // Names what is being judged, such as "version 3 of unity.bi.orders".
+  // Names what is being checked, such as "version 3 of unity.bi.orders".
   void SetSubject(TableRef table, std::string words, std::optional<int64_t> version = std::nullopt);
   // Empty until it is set.
   const std::string& subject() const { return subject_; }
@@ -54,7 +54,7 @@ class Call {
   std::shared_ptr<const Rules> rules_;
   StorageAccess::Visit storage_;
   Client client_;
-  Inquiry inquiry_;
+  RuleChecks checks_;
   bool only_reports_;
   Recorder recorder_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

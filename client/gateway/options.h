@@ -15,7 +15,7 @@ namespace deltapolicy::gateway {
 struct Options {
   DaemonOptions daemon;
   std::string listen;
-  // Changes are judged and recorded, and then passed on whatever the verdict.
+  // Changes are checked and recorded, and then passed on whatever the verdict.
   bool only_reports = false;
   Connection rules;
   absl::Duration server_timeout = absl::Seconds(5);

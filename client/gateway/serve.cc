@@ -19,21 +19,21 @@ absl::Status Serve(const Options& options, const Routes& routes) {
     rules.Set(std::make_shared<const Rules>(
         Rules{std::make_shared<const Client>(std::move(client)), std::move(digest)}));
   };
-  Connection judge = options.rules;
-  if (judge.server.empty()) {
-    WatchPolicy(daemon, judge.policy_file, [&use](const std::shared_ptr<const Policy>& policy) {
+  Connection source = options.rules;
+  if (source.server.empty()) {
+    WatchPolicy(daemon, source.policy_file, [&use](const std::shared_ptr<const Policy>& policy) {
       use(Client::InProcess(Evaluator(policy)), policy->digest());
     });
   } else {
-    judge.timeout = options.server_timeout;
-    judge.allow_plaintext_token = options.daemon.allow_plaintext;
-    ASSIGN_OR_RETURN(Client client, Connect(judge));
+    source.timeout = options.server_timeout;
+    source.allow_plaintext_token = options.daemon.allow_plaintext;
+    ASSIGN_OR_RETURN(Client client, Connect(source));
     use(std::move(client), "");
   }
-  LOG(INFO) << "judging by "
-            << (!judge.server.empty()        ? "the server " + judge.server
-                : !judge.policy_file.empty() ? "the policy " + judge.policy_file
-                                             : "Delta's rules, with no policy");
+  LOG(INFO) << "checking against "
+            << (!source.server.empty()        ? "the server " + source.server
+                : !source.policy_file.empty() ? "the policy " + source.policy_file
+                                              : "Delta's rules, with no policy");
 
   StorageAccess storage(options.storage_roots, options.http.timeout, options.http.workers);
   // Empty for one without a valid token, where that is needed.

@@ -29,16 +29,19 @@ bool StorageAccess::Visit::Enter(const std::string& place, int most) {
   return true;
 }
 
+bool StorageAccess::Visit::IsBelowRoot(std::string_view path) const {
+  return std::ranges::any_of(access_.roots_, [&](const std::string& root) {
+    const absl::StatusOr<std::string> top = delta_log::PathOf(root);
+    return top.ok() && path.starts_with(absl::StrCat(absl::StripSuffix(*top, "/"), "/"));
+  });
+}
+
 RulingOr<delta_log::Place> StorageAccess::Visit::Locate(const std::string& location) {
   // Opening a store can make requests, so the roots come first.
   ASSIGN_OR_STOP(const std::string path, OrDeny(delta_log::PathOf(location)));
   if (RE2::PartialMatch(path, *kDotSegment) || !(path.starts_with('/') || IsUri(path)))
     return Deny("The table's location must be absolute, without . or ..");
-  const auto holds = [&](const std::string& root) {
-    const absl::StatusOr<std::string> top = delta_log::PathOf(root);
-    return top.ok() && path.starts_with(absl::StrCat(absl::StripSuffix(*top, "/"), "/"));
-  };
-  if (std::ranges::none_of(access_.roots_, holds))
+  if (!IsBelowRoot(path))
     return Deny(
         absl::StrCat(WithoutPasswords(path), " is not below any --storage-root of the gateway."));
   const std::string store = IsUri(path) ? path.substr(0, path.find('/', path.find("://") + 3)) : "";

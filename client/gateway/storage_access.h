@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <set>
+#include <string_view>
 #include "absl/container/flat_hash_map.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
@@ -30,6 +31,7 @@ class StorageAccess {
     Visit& operator=(const Visit&) = delete;
     ~Visit();
 
+    bool IsBelowRoot(std::string_view path) const;
     RulingOr<delta_log::Place> Locate(const std::string& location);
 
    private:

@@ -4,7 +4,6 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <system_error>
 
 #include "absl/strings/match.h"
@@ -32,10 +31,6 @@ absl::StatusOr<std::string> ReadAll(std::FILE* file, std::string_view path) {
   return bytes;
 }
 
-struct Closer {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-
 }  // namespace
 
 absl::StatusOr<std::string> ReadFile(const std::string& path) {
@@ -43,7 +38,7 @@ absl::StatusOr<std::string> ReadFile(const std::string& path) {
     if (std::feof(stdin) != 0) return ReadFault(path, "only one input can come from it");
     return ReadAll(stdin, path);
   }
-  const std::unique_ptr<std::FILE, Closer> file(std::fopen(path.c_str(), "rb"));
+  const OwnedFile file(std::fopen(path.c_str(), "rb"));
   if (file != nullptr) return ReadAll(file.get(), path);
   const std::string reason = std::generic_category().message(errno);
   return ReadFault(path, absl::StrContains(path, "://") ? "only local paths can be read" : reason);

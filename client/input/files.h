@@ -4,10 +4,17 @@
 #include <string>
 #include <string_view>
 
+#include <cstdio>
+#include <memory>
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
 namespace deltapolicy {
+
+struct FileCloser {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using OwnedFile = std::unique_ptr<std::FILE, FileCloser>;
 
 // The path that stands for standard input.
 inline constexpr std::string_view kStandardInput = "-";

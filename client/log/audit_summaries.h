@@ -17,7 +17,7 @@ class SummaryAudit {
  public:
   explicit SummaryAudit(const LogListing& log) : log_(log) {}
 
-  // Starts anew, after a gap or at the log's start.
+  // Starts again, after a gap or at the log's start.
   absl::Status StartAt(const Checkpoint& checkpoint, Findings& findings);
   // Takes the next commit.
   absl::Status Apply(int64_t version, Findings& findings);

@@ -151,7 +151,7 @@ class Container final : public ObjectStore {
     const std::vector<uint8_t>& body = listed.RawResponse->GetBody();
     if (!absl::StrContains({reinterpret_cast<const char*>(body.data()), body.size()},
                            "</EnumerationResults>"))
-      return absl::UnknownError("the answer from Azure is cut or malformed");
+      return absl::UnknownError("the answer from Azure is truncated or malformed");
     Page page{.next_token = listed.NextPageToken.ValueOr("")};
     for (const auto& blob : listed.Blobs) {
       page.entries.push_back(
@@ -190,10 +190,10 @@ blobs::BlobContainerClient Connect(const AzureSettings& settings,
 
 absl::StatusOr<std::shared_ptr<const ObjectStore>> AzureStore(const AzureSettings& settings,
                                                               const std::string& roots_file,
-                                                              Patience patience) {
+                                                              RetryPolicy retry) {
   return Try([&]() -> absl::StatusOr<std::shared_ptr<const ObjectStore>> {
-    return std::make_shared<Container>(Connect(
-        settings, std::make_shared<Transport>(roots_file, patience.timeout), patience.attempts));
+    return std::make_shared<Container>(
+        Connect(settings, std::make_shared<Transport>(roots_file, retry.timeout), retry.attempts));
   });
 }
 

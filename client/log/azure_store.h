@@ -15,7 +15,7 @@ namespace deltapolicy::delta_log {
 // serve too. Arrow's file system takes no timeout, no certificates and no whole endpoint.
 absl::StatusOr<std::shared_ptr<const ObjectStore>> AzureStore(const AzureSettings& settings,
                                                               const std::string& roots_file,
-                                                              Patience patience);
+                                                              RetryPolicy retry);
 
 }  // namespace deltapolicy::delta_log
 

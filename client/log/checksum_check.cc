@@ -64,7 +64,7 @@ absl::StatusOr<std::string> DifferenceOf(const LogListing& log, std::string text
   simdjson::dom::parser parser;
   simdjson::dom::object checksum;
   if (parser.parse(text).get(checksum) != SUCCESS)
-    return absl::InvalidArgumentError("it is no JSON object");
+    return absl::InvalidArgumentError("it is not a JSON object");
   const std::string lines = LinesOf(checksum);
   FileDigest files;
   ASSIGN_OR_RETURN(const OtherActions actions, ParseJsonActions(lines, {files.Adder()}));
@@ -96,9 +96,9 @@ absl::Status CheckChecksumFile(const LogListing& log, const std::string& path,
   const std::string_view name = FileName(path);
   findings.Add(how.ok() ? Severity::kError : Severity::kWarning, Code::CHECKSUM_DIFFERS_FROM_LOG,
                name,
-               how.ok() ? absl::StrCat("Beside the log, ", name, " ", *how, ".")
-                        : absl::StrCat(name, " cannot be read, so readers pass it over."),
-               "Delete it, unless the log itself is damaged. Readers do without it.");
+               how.ok() ? absl::StrCat("Compared with the log, ", name, " ", *how, ".")
+                        : absl::StrCat(name, " cannot be read, so readers skip it."),
+               "Delete it, unless the log itself is damaged. Readers do not need it.");
   return absl::OkStatus();
 }
 

@@ -11,7 +11,7 @@ namespace deltapolicy::delta_log {
 
 // Compares a version's checksum file with the log's state at that version. Engines take the
 // protocol, the metadata and even the files from it, so a difference is an error. One that does not
-// parse is passed over, and is a warning. It fails only when the storage does.
+// parse is skipped, and is a warning. It fails only when the storage does.
 absl::Status CheckChecksumFile(const LogListing& log, const std::string& path,
                                const LogState& state, Findings& findings);
 

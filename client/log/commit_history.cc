@@ -3,8 +3,8 @@
 #include <optional>
 #include <utility>
 #include "absl/strings/str_cat.h"
+#include "client/log/ask_about_commit.h"
 #include "client/log/file_list.h"
-#include "client/log/judge_commit.h"
 #include "lib/commit/replay.h"
 #include "lib/findings/refusal.h"
 #include "lib/status_macros.h"
@@ -12,8 +12,8 @@
 namespace deltapolicy::delta_log {
 namespace {
 
-absl::StatusOr<v1::Table> JudgeOne(const History& history, v1::Table table, int64_t version,
-                                   absl::Status& unanswered) {
+absl::StatusOr<v1::Table> CheckOneCommit(const History& history, v1::Table table, int64_t version,
+                                         absl::Status& unanswered) {
   const LogListing& log = history.log;
   const std::string& path = log.commits.at(version);
   ASSIGN_OR_RETURN(const CommitFile commit, log.storage.OpenInPieces(path));
@@ -26,7 +26,7 @@ absl::StatusOr<v1::Table> JudgeOne(const History& history, v1::Table table, int6
   for (const std::string& name : history.names) {
     header.set_table_name(name);
     auto [answer, unread] =
-        JudgeCommit(history.client, header, commit, [&] { return ReadFiles(log, version - 1); });
+        AskAboutCommit(history.client, header, commit, [&] { return ReadFiles(log, version - 1); });
     RETURN_IF_ERROR(unread);
     const std::optional<v1::Refusal> refusal = RefusalOf(answer.status());
     if (!answer.ok() && !refusal) return unanswered = answer.status();
@@ -53,10 +53,10 @@ absl::StatusOr<v1::Table> JudgeOne(const History& history, v1::Table table, int6
 
 }  // namespace
 
-HistoryResult JudgeCommits(const History& history, v1::Table table, int64_t first, int64_t last) {
+HistoryResult CheckCommits(const History& history, v1::Table table, int64_t first, int64_t last) {
   HistoryResult result{std::move(table)};
   for (int64_t version = first; version <= last && result.table.ok(); ++version)
-    result.table = JudgeOne(history, *std::move(result.table), version, result.unanswered);
+    result.table = CheckOneCommit(history, *std::move(result.table), version, result.unanswered);
   return result;
 }
 

@@ -30,7 +30,7 @@ struct HistoryResult {
 };
 
 // `table` is the state before the version `first`, and is empty for version 0.
-HistoryResult JudgeCommits(const History& history, v1::Table table, int64_t first, int64_t last);
+HistoryResult CheckCommits(const History& history, v1::Table table, int64_t first, int64_t last);
 
 }  // namespace deltapolicy::delta_log
 

@@ -13,7 +13,7 @@
 namespace deltapolicy::delta_log {
 namespace {
 
-constexpr size_t kMostBucketsRead = 4;
+constexpr size_t kMaxBucketsRead = 4;
 
 struct Named {
   std::string path;
@@ -61,7 +61,7 @@ absl::StatusOr<std::string> FileComparison::Describe(const FileSet& found, const
   std::bitset<FileDigest::kBuckets> differing;
   // Files that differ are certain, so they come before statistics that may.
   for (const bool statistics : {false, true}) {
-    for (size_t at = 0; at < differing.size() && differing.count() < kMostBucketsRead; ++at) {
+    for (size_t at = 0; at < differing.size() && differing.count() < kMaxBucketsRead; ++at) {
       const FileDigest::Bucket &a = found.digest.buckets_[at], &b = log.digest.buckets_[at];
       if (statistics
               ? (a.counted == b.counted && a.rows != b.rows) || a.bad_statistics > b.bad_statistics

@@ -26,7 +26,9 @@ constexpr std::string_view kFields = "kind,nextPageToken,prefixes,items(name,siz
 
 const LazyRE2 kContentRange = {R"(bytes (\d+)-(\d+)/(\d+))"};
 
-absl::Status Malformed() { return absl::UnknownError("the answer from GCS is cut or malformed"); }
+absl::Status Malformed() {
+  return absl::UnknownError("the answer from GCS is truncated or malformed");
+}
 
 bool MayPass(int status) { return status == 408 || status == 429 || status >= 500; }
 
@@ -83,12 +85,12 @@ absl::StatusOr<Page> ParsePage(const std::string& body) {
 class Gcs final : public ObjectStore {
  public:
   Gcs(const GcsSettings& settings, const std::string& bucket, const std::string& roots_file,
-      Patience patience)
+      RetryPolicy retry)
       : objects_(absl::StrCat(settings.url, "/b/", bucket, "/o")),
         authorize_(settings.anonymous ? nullptr
-                                      : GoogleDefaultCredentials(roots_file, patience.timeout)),
-        http_(roots_file, patience.timeout),
-        attempts_(patience.attempts) {}
+                                      : GoogleDefaultCredentials(roots_file, retry.timeout)),
+        http_(roots_file, retry.timeout),
+        attempts_(retry.attempts) {}
 
   absl::StatusOr<Entries> List(const std::string& folder, const ListRange& range) const override {
     return ListPages(folder, range, [this](const PageRequest& request) -> absl::StatusOr<Page> {
@@ -162,8 +164,8 @@ class Gcs final : public ObjectStore {
 }  // namespace
 
 std::shared_ptr<const ObjectStore> GcsStore(const GcsSettings& settings, const std::string& bucket,
-                                            const std::string& roots_file, Patience patience) {
-  return std::make_shared<Gcs>(settings, bucket, roots_file, patience);
+                                            const std::string& roots_file, RetryPolicy retry) {
+  return std::make_shared<Gcs>(settings, bucket, roots_file, retry);
 }
 
 }  // namespace deltapolicy::delta_log

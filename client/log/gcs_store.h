@@ -13,7 +13,7 @@ namespace deltapolicy::delta_log {
 // Reads a bucket through Google's JSON API. Arrow's file system leaves out each folder that has no
 // marker object, and can take a failed listing for a folder that is not there.
 std::shared_ptr<const ObjectStore> GcsStore(const GcsSettings& settings, const std::string& bucket,
-                                            const std::string& roots_file, Patience patience);
+                                            const std::string& roots_file, RetryPolicy retry);
 
 }  // namespace deltapolicy::delta_log
 

@@ -47,7 +47,7 @@ absl::Status ReplayRecentCommits(const Client& client, const LatestState& state,
   history.names.insert(history.names.end(), row.other_names().begin(), row.other_names().end());
   const int known = row.findings_size();
   const HistoryResult result =
-      JudgeCommitsSince(std::move(history), since, *row.mutable_findings());
+      CheckCommitsSince(std::move(history), since, *row.mutable_findings());
   if (std::any_of(row.findings().begin() + known, row.findings().end(),
                   [](const v1::Finding& each) { return each.severity() == v1::SEVERITY_ERROR; }))
     row.set_remedies_suffice(false);

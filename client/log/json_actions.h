@@ -10,7 +10,7 @@
 namespace deltapolicy::delta_log {
 
 // Reads actions, one on each line, in memory that does not grow with the files. It fails only where
-// it cannot tell what a line does: the gate judges the rest. A failure names the file.
+// it cannot tell what a line does: the gate checks the rest. A failure names the file.
 absl::StatusOr<OtherActions> ReadJsonActions(const Storage& storage, const std::string& path,
                                              const FileSink& files);
 absl::StatusOr<OtherActions> ParseJsonActions(std::string_view lines, const FileSink& files);

@@ -18,9 +18,7 @@
 namespace deltapolicy::delta_log {
 namespace {
 
-// Far enough back to find the checkpoint before the newest, and within one page of a listing.
-constexpr int64_t kVersionsBack = 300;
-constexpr int kMostReadings = 6;
+constexpr int kMaxReadings = 6;
 constexpr absl::Duration kFresh = absl::Seconds(5), kPause = absl::Milliseconds(100);
 
 // _last_checkpoint is only a hint: it may be missing, damaged, or name a checkpoint that is gone.
@@ -32,7 +30,7 @@ std::optional<Entries> ListFromPointer(const Storage& storage, const std::string
   if (!hint.ok() || parser.parse(*hint)["version"].get(version) != simdjson::SUCCESS || version < 0)
     return std::nullopt;
   const int64_t first =
-      depth == Depth::kQuick ? version : std::max<int64_t>(version - kVersionsBack, 0);
+      depth == Depth::kQuick ? version : std::max<int64_t>(version - kRecentVersions, 0);
   absl::StatusOr<Entries> entries = storage.List(folder, {absl::StrFormat("%020d", first)});
   return entries.ok() ? std::optional(*std::move(entries)) : std::nullopt;
 }
@@ -42,7 +40,7 @@ absl::StatusOr<LogListing> List(const Storage& storage, const std::string& folde
   absl::StatusOr<Entries> entries = storage.List(folder, {.first_page = !whole});
   if (std::error_code ignored; absl::IsNotFound(entries.status()) && storage.is_local() &&
                                std::filesystem::is_symlink(folder, ignored))
-    return FaultIn(folder, "it is a link that leads nowhere");
+    return FaultIn(folder, "it is a broken link");
   RETURN_IF_ERROR(entries.status());
   if (!entries->truncated) return ListingOf(storage, folder, *entries);
   if (const std::optional<Entries> recent = ListFromPointer(storage, folder, depth)) {
@@ -96,7 +94,7 @@ absl::StatusOr<LatestState> ReadLatestState(Stores& stores, const Place& table,
                                             const StateOptions& options) {
   const std::string folder = absl::StrCat(absl::StripSuffix(table.path, "/"), "/", kLogFolder);
   std::optional<LatestState> earlier;
-  for (int reading = 0; reading < kMostReadings; ++reading) {
+  for (int reading = 0; reading < kMaxReadings; ++reading) {
     // An error may also come of the part of the log that was not listed.
     const bool whole = options.needs_whole_listing || options.version || earlier;
     ASSIGN_OR_RETURN(LogListing log, List(table.storage, folder, options.depth, whole));

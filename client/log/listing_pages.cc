@@ -20,7 +20,8 @@ absl::StatusOr<Entries> ListPages(
   do {
     absl::StatusOr<Page> page = fetch(request);
     // Whatever the store did not find, such as the bucket, it was not the folder.
-    if (!page.ok()) return absl::UnknownError(page.status().message());
+    if (absl::IsNotFound(page.status())) return absl::UnknownError(page.status().message());
+    if (!page.ok()) return page.status();
     for (Entry& entry : page->entries) {
       exists = true;
       entry.name = std::string(absl::StripSuffix(absl::StripPrefix(entry.name, prefix), "/"));
@@ -30,7 +31,7 @@ absl::StatusOr<Entries> ListPages(
     }
     request.token = std::move(page->next_token);
     if (!tokens.insert(request.token).second)
-      return absl::UnknownError("the store's pages go round in a circle");
+      return absl::UnknownError("the store repeats a page of its listing");
     entries.truncated = !request.token.empty();
   } while (entries.truncated && !(range.first_page && exists));
   if (!exists) return absl::NotFoundError("there is no such folder");

@@ -13,6 +13,10 @@
 
 namespace deltapolicy::delta_log {
 
+// How far back to list a long log. Checkpoints come every 10 or 100 commits, so this finds two, and
+// with checksum files it still fits one page of a listing.
+inline constexpr int64_t kRecentVersions = 300;
+
 inline constexpr std::string_view kLogFolder = "_delta_log";
 
 struct Checkpoint {

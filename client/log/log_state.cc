@@ -74,7 +74,7 @@ Finding WrongCheckpoint(const LogListing& log, const Checkpoint& checkpoint,
   const std::string name = Printable(FileName(checkpoint.files.front()));
   return {.code = Code::CHECKPOINT_DIFFERS_FROM_LOG,
           .subject = name,
-          .message = absl::StrCat("Beside the commits before it, ", name, " ", how, "."),
+          .message = absl::StrCat("Compared with the commits before it, ", name, " ", how, "."),
           // A commit that lost a line would look the same, so a copy must stay.
           .suggestion = CanDoWithout(log, checkpoint)
                             ? "Unless one of those commits was changed, they can replace it. " +

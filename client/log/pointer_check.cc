@@ -16,7 +16,7 @@ using simdjson::SUCCESS;
 void Report(Severity severity, std::string_view what, Findings& findings) {
   findings.Add(severity, Code::LAST_CHECKPOINT_INVALID, kPointer,
                absl::StrCat(kPointer, " ", what, "."),
-               "Delete it. Readers then list the log, and the next checkpoint writes it anew.");
+               "Delete it. Readers then list the log, and the next checkpoint writes it again.");
 }
 
 // Readers of a V2 checkpoint take its actions and its list of sidecars from here.
@@ -83,7 +83,7 @@ absl::Status CheckPointer(const LogListing& log, const LogState* newest, Finding
   if (parser.parse(*text).get(pointer) != SUCCESS || pointer["version"].get(version) != SUCCESS ||
       version < 0) {
     Report(Severity::kWarning,
-           "names no version. Spark and delta-rs pass it over, and some releases of Trino fail",
+           "names no version. Spark and delta-rs skip it, and some releases of Trino fail",
            findings);
     return absl::OkStatus();
   }

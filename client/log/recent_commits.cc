@@ -10,7 +10,7 @@
 namespace deltapolicy::delta_log {
 namespace {
 
-constexpr int kMostFindings = 100;
+constexpr int kMaxFindings = 100;
 
 // One past the latest version if no commit is that recent.
 int64_t FirstVersionSince(const LogListing& log, absl::Time since) {
@@ -23,7 +23,7 @@ int64_t FirstVersionSince(const LogListing& log, absl::Time since) {
 
 }  // namespace
 
-HistoryResult JudgeCommitsSince(History history, absl::Time since, FindingList& findings) {
+HistoryResult CheckCommitsSince(History history, absl::Time since, FindingList& findings) {
   const LogListing& log = history.log;
   const int64_t wanted = FirstVersionSince(log, since);
   int64_t unbroken = log.latest_version + 1;
@@ -58,9 +58,9 @@ HistoryResult JudgeCommitsSince(History history, absl::Time since, FindingList& 
          absl::FromUnixMillis(after.in_commit_timestamp()) < since) ||
         (!is_error && finding.rule().empty()) || !known.insert(finding.message()).second)
       return;
-    if (++(is_error ? errors : warnings) <= kMostFindings) *findings.Add() = finding;
+    if (++(is_error ? errors : warnings) <= kMaxFindings) *findings.Add() = finding;
   };
-  return JudgeCommits(history, std::move(before->table), first, log.latest_version);
+  return CheckCommits(history, std::move(before->table), first, log.latest_version);
 }
 
 }  // namespace deltapolicy::delta_log

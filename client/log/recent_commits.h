@@ -12,7 +12,7 @@ namespace deltapolicy::delta_log {
 // Replays the commits from that time on through the gate and the policy, and adds the errors that
 // `findings` lacks. As in time travel, a commit's time is its in-commit timestamp, or else its
 // file's.
-HistoryResult JudgeCommitsSince(History history, absl::Time since, FindingList& findings);
+HistoryResult CheckCommitsSince(History history, absl::Time since, FindingList& findings);
 
 }  // namespace deltapolicy::delta_log
 

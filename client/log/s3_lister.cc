@@ -9,6 +9,7 @@
 #include <memory>
 #include <utility>
 #include "absl/strings/ascii.h"
+#include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
 #include "client/log/listing_pages.h"
 
@@ -17,8 +18,10 @@ namespace {
 
 absl::Status FaultOf(const Aws::S3::S3Error& error) {
   const bool answered = !error.GetExceptionName().empty();
-  return absl::UnknownError(absl::StrCat(answered ? error.GetExceptionName() : "no answer from S3",
-                                         ": ", error.GetMessage()));
+  absl::Status status = absl::UnknownError(absl::StrCat(
+      answered ? error.GetExceptionName() : "no answer from S3", ": ", error.GetMessage()));
+  status.SetPayload(kStoreErrorCode, absl::Cord(error.GetExceptionName()));
+  return status;
 }
 
 absl::StatusOr<Page> Fetch(const Aws::S3::S3Client& client, const std::string& bucket,
@@ -41,7 +44,7 @@ absl::StatusOr<Page> Fetch(const Aws::S3::S3Client& client, const std::string& b
   // The SDK takes any XML, or none, for an empty listing.
   if ((listed.GetIsTruncated() && page.next_token.empty()) ||
       (page.entries.empty() && listed.GetName().empty()))
-    return absl::UnknownError("the answer from S3 is cut or malformed");
+    return absl::UnknownError("the answer from S3 is truncated or malformed");
   return page;
 }
 

@@ -68,8 +68,9 @@ class Scanner : public std::enable_shared_from_this<Scanner> {
   absl::StatusOr<ScanOutcome> Run() {
     if (!options_.name_pattern.empty() && pattern_.NumberOfCapturingGroups() < 1) {
       return absl::InvalidArgumentError(absl::StrCat(
-          "the name pattern ", pattern_.ok() ? "needs a group, such as /lake/([^/]+)/([^/]+)$"
-                                             : "is no regular expression: " + pattern_.error()));
+          "the name pattern ", pattern_.ok()
+                                   ? "needs a group, such as /lake/([^/]+)/([^/]+)$"
+                                   : "is not a valid regular expression: " + pattern_.error()));
     }
     std::vector<std::thread> finished;
     mutex_.lock();
@@ -217,13 +218,13 @@ class Scanner : public std::enable_shared_from_this<Scanner> {
 
   // Log cleanup may take commits while they are replayed.
   Visit Read(const Folder& folder) {
-    constexpr int kMostReadings = 3;
+    constexpr int kMaxReadings = 3;
     for (int reading = 1;; ++reading) {
       Visit visit = ReadOnce(folder);
       const bool cut_short =
           options_.inspection.since && visit.row && !visit.row->cause().empty() &&
           visit.row->status() == v1::TABLE_STATUS_UNCHECKED && visit.unanswered.ok();
-      if (!cut_short || reading == kMostReadings) return visit;
+      if (!cut_short || reading == kMaxReadings) return visit;
     }
   }
 

@@ -86,7 +86,7 @@ absl::StatusOr<Snapshot> ReadSnapshot(const LogListing& log, int64_t version,
       return file;
     }
     if (absl::IsUnavailable(start.status())) return start.status();
-    file.warnings.push_back(absl::StrCat("passed over ", start.status().message()));
+    file.warnings.push_back(absl::StrCat("skipped ", start.status().message()));
   }
   if (missing >= 0) {
     std::string message = absl::StrCat("version ", version, " cannot be rebuilt: commit ", missing,

@@ -25,7 +25,7 @@ absl::StatusOr<v1::Table> TableAt(const LogListing& log, const Checkpoint& check
 
 struct Snapshot {
   v1::Table table;
-  // One for each checkpoint that was passed over.
+  // One for each checkpoint that was skipped.
   std::vector<std::string> warnings;
 };
 

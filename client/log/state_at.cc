@@ -11,9 +11,7 @@ namespace deltapolicy::delta_log {
 namespace {
 
 // About what starting from a checkpoint takes.
-constexpr int64_t kMostCommitsToCatchUp = 16;
-// Checkpoints come every 10 or 100 commits. With checksums, this many fit one page of a listing.
-constexpr int64_t kRecentVersions = 300;
+constexpr int64_t kMaxCommitsToCatchUp = 16;
 
 absl::StatusOr<v1::Table> CatchUp(const Place& table, v1::Table state, int64_t version,
                                   const Accepted& accepted) {
@@ -61,10 +59,13 @@ absl::StatusOr<LogListing> ListUpTo(const Place& table, int64_t version, const A
   return ListFrom(table, 0, accepted);
 }
 
+bool CanCatchUp(const v1::Table& known, int64_t version) {
+  return known.version() <= version && version - known.version() <= kMaxCommitsToCatchUp;
+}
+
 absl::StatusOr<v1::Table> ReadStateAt(const Place& table, int64_t version, const Accepted& accepted,
                                       const v1::Table* known) {
-  if (known != nullptr && known->version() <= version &&
-      version - known->version() <= kMostCommitsToCatchUp) {
+  if (known != nullptr && CanCatchUp(*known, version)) {
     absl::StatusOr<v1::Table> state = CatchUp(table, *known, version, accepted);
     // Log cleanup may have taken a commit.
     if (!absl::IsNotFound(state.status())) return state;

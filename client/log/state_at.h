@@ -19,6 +19,9 @@ std::string CommitPath(const Place& table, int64_t version);
 // Enough of the log to read a version that exists. Of a long log, it lists only the end.
 absl::StatusOr<LogListing> ListUpTo(const Place& table, int64_t version, const Accepted& accepted);
 
+// Whether reading the commits after `known` up to `version` is cheaper than reading a checkpoint.
+bool CanCatchUp(const v1::Table& known, int64_t version);
+
 // The state at a version that exists. `known` is a state that the table once had, or null. If that
 // is recent, only the commits since are read.
 absl::StatusOr<v1::Table> ReadStateAt(const Place& table, int64_t version, const Accepted& accepted,

@@ -13,7 +13,7 @@ namespace {
 
 using simdjson::dom::element;
 
-// With sorted keys and no spaces, since writers serialize a schema anew.
+// With sorted keys and no spaces, since writers serialize a schema again.
 std::string Canonical(element json) {
   std::string text;
   if (simdjson::dom::array items; json.get(items) == simdjson::SUCCESS) {

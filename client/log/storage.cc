@@ -86,8 +86,11 @@ absl::StatusOr<Entries> Storage::List(const std::string& folder, const ListRange
   absl::StatusOr<Entries> entries =
       lister_ ? lister_(Native(folder), range) : ListWhole(*file_system_, Native(folder));
   if (!entries.ok()) {
-    const absl::Status status = CannotRead(folder, entries.status().message());
-    return absl::IsNotFound(entries.status()) ? absl::NotFoundError(status.message()) : status;
+    absl::Status status = CannotRead(folder, entries.status().message());
+    if (absl::IsNotFound(entries.status())) return absl::NotFoundError(status.message());
+    if (const auto code = entries.status().GetPayload(kStoreErrorCode))
+      status.SetPayload(kStoreErrorCode, *code);
+    return status;
   }
   std::ranges::sort(entries->all, {}, &Entry::name);
   return entries;

@@ -93,6 +93,9 @@ class Storage {
   std::shared_ptr<const absl::flat_hash_map<std::string, int64_t>> sizes_;
 };
 
+// The payload, in a failed listing's status, with the store's own code, such as "NoSuchBucket".
+inline constexpr std::string_view kStoreErrorCode = "deltapolicy/store-error-code";
+
 std::string_view FileName(std::string_view path);
 
 // For what a file holds. INVALID_ARGUMENT, as "<path>: <message>".

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include <cstdlib>
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -56,6 +57,11 @@ absl::Status CheckCloud(const AzureCloud& wanted, const Environment& environment
 }
 
 }  // namespace
+
+std::string ProcessEnvironment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
 
 S3Settings S3SettingsOf(const Environment& environment) {
   S3Settings settings;

@@ -13,9 +13,10 @@ namespace deltapolicy::delta_log {
 
 // The value of a variable, or empty.
 using Environment = std::function<std::string(const char* name)>;
+std::string ProcessEnvironment(const char* name);
 
 // How long a request to a store is waited for.
-struct Patience {
+struct RetryPolicy {
   // An attempt fails once the store has been silent for so long.
   absl::Duration timeout = absl::Seconds(30);
   int attempts = 3;

@@ -34,11 +34,6 @@ const LazyRE2 kLocalUri = {R"((?is)file:(?://(?:localhost)?)?(/.*))"};
 const LazyRE2 kCloudUri = {R"((?s)[^:]+://([^/]*)(.*))"};
 const LazyRE2 kBucket = {R"([A-Za-z0-9._-]+)"};
 
-std::string Variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 absl::Status CannotOpen(std::string_view uri, std::string_view reason) {
   return absl::UnavailableError(absl::StrCat(uri, ": ", reason));
 }
@@ -61,39 +56,39 @@ arrow::Status StartS3() {
 }
 
 absl::StatusOr<Storage> OpenS3(const std::string& uri, const std::string& bucket,
-                               Patience patience) {
+                               RetryPolicy retry) {
   if (const arrow::Status started = StartS3(); !started.ok())
     return CannotOpen(uri, started.message());
-  const S3Settings settings = S3SettingsOf(Variable);
+  const S3Settings settings = S3SettingsOf(ProcessEnvironment);
   fs::S3Options options = fs::S3Options::Defaults();
   options.scheme = settings.scheme;
   options.endpoint_override = settings.endpoint;
   options.region = settings.region;
-  options.connect_timeout = options.request_timeout = absl::ToDoubleSeconds(patience.timeout);
-  options.retry_strategy = fs::S3RetryStrategy::GetAwsStandardRetryStrategy(patience.attempts);
+  options.connect_timeout = options.request_timeout = absl::ToDoubleSeconds(retry.timeout);
+  options.retry_strategy = fs::S3RetryStrategy::GetAwsStandardRetryStrategy(retry.attempts);
   if (settings.region_is_hint) {
     const absl::StatusOr<std::string> region =
-        S3RegionOf(bucket, options, SystemRootsFile(), patience.attempts);
+        S3RegionOf(bucket, options, SystemRootsFile(), retry.attempts);
     if (!region.ok()) return CannotOpen(uri, region.status().message());
     options.region = *region;
   }
   const auto opened = fs::S3FileSystem::Make(options);
   if (!opened.ok()) return CannotOpen(uri, opened.status().message());
-  return Storage(*opened, uri, bucket, S3Lister(options, SystemRootsFile(), patience.attempts));
+  return Storage(*opened, uri, bucket, S3Lister(options, SystemRootsFile(), retry.attempts));
 }
 
 absl::StatusOr<Storage> OpenAzure(const std::string& uri, const std::string& authority,
-                                  Patience patience) {
-  ASSIGN_OR_RETURN(const AzureSettings settings, AzureSettingsOf(authority, Variable));
-  const auto store = AzureStore(settings, SystemRootsFile(), patience);
+                                  RetryPolicy retry) {
+  ASSIGN_OR_RETURN(const AzureSettings settings, AzureSettingsOf(authority, ProcessEnvironment));
+  const auto store = AzureStore(settings, SystemRootsFile(), retry);
   if (!store.ok()) return CannotOpen(uri, store.status().message());
   return StorageOf(*store, uri);
 }
 
 absl::StatusOr<Storage> Open(const std::string& scheme, const std::string& authority,
-                             Patience patience) {
+                             RetryPolicy retry) {
   const std::string uri = absl::StrCat(scheme, "://", authority);
-  if (scheme == "abfss" || scheme == "abfs") return OpenAzure(uri, authority, patience);
+  if (scheme == "abfss" || scheme == "abfs") return OpenAzure(uri, authority, retry);
   if (scheme != "s3" && scheme != "s3a" && scheme != "gs") {
     return absl::InvalidArgumentError(
         absl::StrCat("cannot read ", scheme,
@@ -104,8 +99,9 @@ absl::StatusOr<Storage> Open(const std::string& scheme, const std::string& autho
     return absl::InvalidArgumentError(absl::StrCat(
         "expected ", scheme, "://BUCKET/PATH, with any credentials in the environment"));
   }
-  if (scheme != "gs") return OpenS3(uri, authority, patience);
-  return StorageOf(GcsStore(GcsSettingsOf(Variable), authority, SystemRootsFile(), patience), uri);
+  if (scheme != "gs") return OpenS3(uri, authority, retry);
+  return StorageOf(GcsStore(GcsSettingsOf(ProcessEnvironment), authority, SystemRootsFile(), retry),
+                   uri);
 }
 
 // A local path has no scheme.
@@ -155,7 +151,7 @@ absl::StatusOr<Place> Stores::Locate(std::string_view location) {
       if (opened == nullptr) opening_.insert(uri);
     }
     if (opened == nullptr) {
-      absl::StatusOr<Storage> storage = Open(scheme, authority, patience_);
+      absl::StatusOr<Storage> storage = Open(scheme, authority, retry_);
       const absl::Time until = storage.ok() ? absl::InfiniteFuture() : absl::Now() + kFailureLasts;
       opened = std::make_shared<const Opened>(Opened{std::move(storage), until});
       opened_.Insert(uri, opened, 1);

@@ -28,7 +28,7 @@ absl::StatusOr<std::string> PathOf(std::string_view location);
 // Thread-safe.
 class Stores {
  public:
-  explicit Stores(Patience patience = {}) : patience_(patience) {}
+  explicit Stores(RetryPolicy retry = {}) : retry_(retry) {}
 
   // Takes a local path, or a file:, s3:, s3a:, abfss: or gs: URI.
   absl::StatusOr<Place> Locate(std::string_view location);
@@ -39,7 +39,7 @@ class Stores {
     absl::Time until;
   };
 
-  Patience patience_;
+  RetryPolicy retry_;
   // By scheme and bucket, within a count.
   LruCache<std::string, Opened> opened_{256};
   // Many threads start on one bucket at once, and should share its connections.

@@ -36,7 +36,7 @@ bool IsFaultOfState(Code code, const v1::Table& table) {
 
 // The gate denies these, and once landed they keep no reader out and change no row. A lost feature
 // that is still in use is reported of the latest state.
-bool SparesReaders(Code code) {
+bool IsHarmlessToReaders(Code code) {
   return code == Code::DELTA_INVALID_PROTOCOL_DOWNGRADE || code == Code::ROW_IDS_CONFLICT ||
          code == Code::CATALOG_MANAGED_VIOLATION;
 }
@@ -81,14 +81,14 @@ class Verifier {
       if (absl::IsUnavailable(read)) return read;
       if (start_) {
         ASSIGN_OR_RETURN(v1::Table table, TableAt(log_, checkpoint, start_->actions));
-        return JudgeLatestCommits(std::move(table));
+        return CheckLatestCommits(std::move(table));
       }
       findings_.Add(UnusableCheckpoint(log_, checkpoint, read));
       passed_over_ = true;
     }
     if (!log_.HasCommits(-1, version_)) return ReportGap();
     if (absl::Status read = ReadFrom(nullptr); absl::IsUnavailable(read)) return read;
-    return JudgeLatestCommits({});
+    return CheckLatestCommits({});
   }
 
   // Sets `start_` if the checkpoint can be read, and `latest_` if the commits after it can too.
@@ -126,20 +126,20 @@ class Verifier {
     return FaultIn(log_.folder, absl::StrCat("version ", version_, " cannot be rebuilt: ", what));
   }
 
-  absl::StatusOr<v1::Table> JudgeLatestCommits(v1::Table start) {
-    // The policy judges the table as it is now, and `--since` its history.
+  absl::StatusOr<v1::Table> CheckLatestCommits(v1::Table start) {
+    // The policy checks the table as it is now, and `--since` its history.
     static const Client& gate = *new Client(Client::InProcess());
     const auto take = [&](const v1::Finding& each, const v1::Table& after) {
       const Code code = FindCode(each.code()).value_or(Code::MALFORMED_COMMIT);
       if (IsFaultOfState(code, after)) return;
       const Severity severity =
-          SparesReaders(code) ? kWarning : static_cast<Severity>(each.severity());
+          IsHarmlessToReaders(code) ? kWarning : static_cast<Severity>(each.severity());
       const bool is_damaged = code == Code::MALFORMED_COMMIT || code == Code::EMPTY_COMMIT;
       findings_.Add({code, severity, each.subject(), each.message(),
                      is_damaged ? "Restore the file from a backup." : each.suggestion()});
     };
     ASSIGN_OR_RETURN(v1::Table table,
-                     JudgeCommits({.log = log_, .client = gate, .on_finding = take},
+                     CheckCommits({.log = log_, .client = gate, .on_finding = take},
                                   std::move(start), StartVersion() + 1, version_)
                          .table);
     if (!table.has_protocol() || !table.has_metadata())
@@ -160,7 +160,7 @@ class Verifier {
         findings_.Warn(
             Code::AUDIT_CHECKPOINT_UNUSABLE, name,
             absl::StrCat("The checkpoint of ", name, " has only ", checkpoint.files.size(),
-                         " of its ", checkpoint.parts, " parts, so readers pass it over."),
+                         " of its ", checkpoint.parts, " parts, so readers skip it."),
             "Delete its parts, unless it is still being written.");
       } else if (&checkpoint == Start()) {
         RETURN_IF_ERROR(CompareWithCommits(*start_));

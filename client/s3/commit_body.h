@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <cstdio>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "client/commit_file.h"
+#include "client/input/files.h"
 #include "server/runtime/http/message.h"
 
 namespace deltapolicy::s3 {
@@ -26,17 +26,13 @@ class Spool {
   absl::StatusOr<size_t> Read(int64_t offset, std::span<char> into) const;
 
  private:
-  struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
   std::string start_;
-  std::unique_ptr<std::FILE, Closer> rest_;
+  OwnedFile rest_;
   int64_t size_ = 0;
   absl::Status status_;
 };
 
-// The body of a commit's PUT. It is kept whole, so that the store gets just what was judged.
+// The body of a commit's PUT. It is kept whole, so that the store gets just what was checked.
 class CommitBody {
  public:
   // Reads it all. `decoded_size` is set if it is aws-chunked.

@@ -117,23 +117,19 @@ http::Response Gateway::HandleCommit(gateway::Call& call, http::Request& request
 Ruling Gateway::CheckBucketInHost(gateway::Call& call, const Commit& commit) const {
   if (is_aws_ || commit.table.empty()) return gateway::Allow();
   const std::string other = "s3://" + commit.table;
-  const gateway::RulingOr<delta_log::Place> place = call.storage().Locate(other);
-  Ruling ambiguous = gateway::Deny(absl::StrCat("The store may take the request for ",
+  Ruling ambiguous = gateway::Deny(absl::StrCat("The store may read this as a request for ",
                                                 Printable(other), ". Use path-style requests."));
-  if (!place.has_value()) {
-    if (place.ruling().outcome != Outcome::kDenied) return place.ruling();
-    // A bucket that the gate may not read can still exist. Any other fault is in the name.
-    return absl::StrContains(place.ruling().reason, "--storage-root") ? ambiguous
-                                                                      : gateway::Allow();
-  }
+  // A bucket that the gateway may not read can still exist.
+  if (!call.storage().IsBelowRoot(other)) return ambiguous;
+  const gateway::RulingOr<delta_log::Place> place = call.storage().Locate(other);
+  // A denial here means that no bucket can have this name.
+  if (!place.has_value())
+    return place.ruling().outcome == Outcome::kDenied ? gateway::Allow() : place.ruling();
   const absl::Status listed =
       place->storage.List(place->path + "/_delta_log", {.first_page = true}).status();
-  for (const char* absence : {"NoSuchBucket", "InvalidBucketName"}) {
-    if (absl::StrContains(listed.message(), absl::StrCat(": ", absence, ": ")))
-      return gateway::Allow();
-  }
-  if (absl::IsUnavailable(listed) && !absl::StrContains(listed.message(), ": AccessDenied: "))
-    return gateway::FromStorage(listed);
+  const auto code = listed.GetPayload(delta_log::kStoreErrorCode);
+  if (code == "NoSuchBucket" || code == "InvalidBucketName") return gateway::Allow();
+  if (absl::IsUnavailable(listed) && code != "AccessDenied") return gateway::FromStorage(listed);
   return ambiguous;
 }
 
@@ -154,9 +150,10 @@ http::Response Gateway::PassOn(gateway::Call& call, const http::Request& request
   if (reply.ok()) return *std::move(reply);
   call.RecordUnreachable();
   if (!absl::IsCancelled(reply.status()))
-    LOG_EVERY_N_SEC(WARNING, 1) << "a request broke off: " << Printable(reply.status().message());
+    LOG_EVERY_N_SEC(WARNING, 1) << "a request was interrupted: "
+                                << Printable(reply.status().message());
   return Error(503, "ServiceUnavailable",
-               absl::StrCat("The request broke off: ", reply.status().message()));
+               absl::StrCat("The request was interrupted: ", reply.status().message()));
 }
 
 }  // namespace deltapolicy::s3

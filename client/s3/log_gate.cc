@@ -13,9 +13,6 @@ namespace {
 
 using gateway::FromStorage;
 
-// Further back, listing the commits since would cost more than the state saves.
-constexpr int64_t kMostVersionsBehind = 16;
-
 std::string NameOfCommit(int64_t version) { return absl::StrFormat("%020d.json", version); }
 
 // The log's first page from a version on. Empty if it has no version from there.
@@ -46,14 +43,12 @@ gateway::RulingOr<std::optional<v1::Table>> LogGate::Check(gateway::Call& call,
   const int64_t before = commit.version - 1;
   ASSIGN_OR_STOP(delta_log::Place place, call.storage().Locate(table.location));
   std::shared_ptr<const Known> known = known_.Lookup(table.location);
-  if (known != nullptr &&
-      (known->state.version() > before || known->state.version() < before - kMostVersionsBehind))
-    known = nullptr;
+  if (known != nullptr && !delta_log::CanCatchUp(known->state, before)) known = nullptr;
   ASSIGN_OR_STOP(const std::optional<delta_log::LogListing> end,
                  FromStorage(ListFrom(place, known != nullptr ? known->state.version() : before)));
   if (end && end->latest_version >= commit.version) return std::optional<v1::Table>();
   if (commit.version == 0) {
-    ASSIGN_OR_STOP(v1::Table after, call.inquiry().CheckFirstCommit(table, file));
+    ASSIGN_OR_STOP(v1::Table after, call.checks().CheckFirstCommit(table, file));
     return std::optional(std::move(after));
   }
   if (!end || end->latest_version != before)
@@ -71,7 +66,7 @@ gateway::RulingOr<std::optional<v1::Table>> LogGate::Check(gateway::Call& call,
     return delta_log::ReadFiles(log, before);
   };
   ASSIGN_OR_STOP(v1::Table after,
-                 call.inquiry().CheckCommit(table, std::move(current), file, list_files));
+                 call.checks().CheckCommit(table, std::move(current), file, list_files));
   return std::optional(std::move(after));
 }
 

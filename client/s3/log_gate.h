@@ -13,7 +13,7 @@
 
 namespace deltapolicy::s3 {
 
-// Judges commits by their tables' logs. Thread-safe.
+// Checks commits by their tables' logs. Thread-safe.
 class LogGate {
  public:
   // Gives the state after the commit, or nothing if the log has that version already. With a state

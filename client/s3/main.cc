@@ -14,6 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "client/gateway/options.h"
 #include "client/gateway/serve.h"
+#include "client/log/store_settings.h"
 #include "client/s3/endpoint.h"
 #include "client/s3/gateway.h"
 #include "client/s3/job.h"
@@ -39,11 +40,6 @@ struct Options {
   bool requires_commit = false;
 };
 
-std::string Variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 void AddFlags(Flags& flags, Options& options, bool has_job) {
   gateway::Options& shared = options.gateway;
   shared.listen = has_job ? "127.0.0.1:0" : "127.0.0.1:8082";
@@ -63,30 +59,31 @@ void AddFlags(Flags& flags, Options& options, bool has_job) {
   if (has_job) {
     flags.Footer("Example:\n  delta-policy run --policy policy.yaml -- python job.py");
     flags.Switch("--require-commit", options.requires_commit,
-                 "Exit 1 if the job succeeds and no commit was judged");
+                 "Exit 1 if the job succeeds and no commit was checked");
   } else {
     flags.Texts("--host-name", options.names,
-                "A name of this gate that writers have as their endpoint");
+                "A host name of this gateway that writers use as their endpoint");
   }
   gateway::AddGatewayFlags(flags, shared);
   if (!has_job) AddTokenFlag(flags, shared.daemon);
   flags.CheckTogether([&shared, has_job] {
     const DaemonOptions& daemon = shared.daemon;
     if (has_job && !daemon.certificate_file.empty())
-      return "A job reaches its gate in plaintext, on loopback.";
+      return "A job connects to its gateway over loopback, so TLS options do not apply.";
     const bool knows_callers = !daemon.token_file.empty() || !daemon.client_ca_file.empty();
     return IsLoopback(shared.listen) || (knows_callers && !daemon.certificate_file.empty())
                ? ""
-               : "Findings tell of a table, so beyond loopback the gate needs --tls-cert, and "
+               : "Findings reveal a table's metadata, so beyond loopback the gateway needs "
+                 "--tls-cert, and "
                  "--token-file or --tls-client-ca.";
   });
 }
 
 // Says what the gate saw of a job, and gives the code to exit with.
 int Summarize(const Gateway::Counts& counts, const Options& options, int exit_code) {
-  const int64_t judged = counts.allowed + counts.denied;
-  std::cerr << "delta-policy: judged " << judged << (judged == 1 ? " commit" : " commits");
-  if (judged > 0) {
+  const int64_t checked = counts.allowed + counts.denied;
+  std::cerr << "delta-policy: checked " << checked << (checked == 1 ? " commit" : " commits");
+  if (checked > 0) {
     std::cerr << ": " << counts.allowed << " allowed, " << counts.denied
               << (options.gateway.only_reports ? " would have been denied" : " denied");
   }
@@ -94,15 +91,15 @@ int Summarize(const Gateway::Counts& counts, const Options& options, int exit_co
   if (counts.misdirected > 0)
     std::cerr << "; refused " << counts.misdirected << " requests for other hosts";
   std::cerr << ".\n";
-  if (judged == 0)
+  if (checked == 0)
     std::cerr << "delta-policy: warning: any table that the job wrote was not checked. Only writes "
-                 "to the gate's store on S3 are.\n";
-  return exit_code == 0 && judged == 0 && options.requires_commit ? 1 : exit_code;
+                 "to the gateway's store on S3 are.\n";
+  return exit_code == 0 && checked == 0 && options.requires_commit ? 1 : exit_code;
 }
 
 absl::Status Serve(Options& options, std::optional<Job>& job, int& exit_code) {
   options.gateway.only_reports = options.mode == "report";
-  ASSIGN_OR_RETURN(Endpoint endpoint, EndpointOf(options.endpoint, Variable));
+  ASSIGN_OR_RETURN(Endpoint endpoint, EndpointOf(options.endpoint, delta_log::ProcessEnvironment));
   for (const std::string& name : options.names)
     endpoint.hosts.gate.push_back(absl::AsciiStrToLower(name));
   ASSIGN_OR_RETURN(http::Client store, http::Client::Make(endpoint.url, SystemRootsFile(),
@@ -118,7 +115,7 @@ absl::Status Serve(Options& options, std::optional<Job>& job, int& exit_code) {
   gateway::Routes routes{kProgram, kOperations, std::bind_front(&Gateway::Handle, &gate),
                          AuthorizationOf,
                          Error(407, "DeltaPolicyTokenRequired",
-                               "Give the gate's token as the password in the proxy's URL.")};
+                               "Give the gateway's token as the password in the proxy's URL.")};
   routes.unauthorized.headers.emplace_back("Proxy-Authenticate", R"(Basic realm="delta-policy")");
   if (!job) return gateway::Serve(options.gateway, routes);
   absl::SetStderrThreshold(absl::LogSeverityAtLeast::kWarning);
@@ -135,11 +132,10 @@ int Main(int argc, char** argv) {
   char** const end = argv + argc;
   char** const dashes = std::find(argv, end, std::string_view("--"));
   const bool has_job = dashes != end;
-  Flags flags(
-      has_job ? "delta-policy run" : kProgram,
-      has_job ? "Runs a job, and passes on to S3 only the commits that are allowed."
-              : "Stands in front of an S3 store, and passes on only the commits that are allowed.",
-      std::string(kVersion));
+  Flags flags(has_job ? "delta-policy run" : kProgram,
+              has_job ? "Runs a job, and forwards to S3 only the commits that are allowed."
+                      : "A proxy for an S3 store that forwards only the commits that are allowed.",
+              std::string(kVersion));
   Options options;
   AddFlags(flags, options, has_job);
   std::optional<Job> job;

@@ -1,7 +1,9 @@
 #include "client/s3/request.h"
 
+#include <curl/curl.h>
 #include <algorithm>
 #include <functional>
+#include <memory>
 #include <string_view>
 #include <utility>
 #include "absl/strings/ascii.h"
@@ -38,19 +40,14 @@ constexpr std::string_view kIndirectWrites[] = {"x-amz-copy-source", "x-amz-rena
 constexpr std::string_view kHiddenWrites[] = {"x-amz-meta-snowball-auto-extract", "x-http-method",
                                               "x-http-method-override", "x-method-override"};
 
-absl::Status CannotJudge(std::string_view why) { return absl::InvalidArgumentError(why); }
+absl::Status CannotCheck(std::string_view why) { return absl::InvalidArgumentError(why); }
 
-// An escape that is not one stays as it is.
-std::string Unescaped(std::string_view text) {
-  std::string plain;
-  for (size_t at = 0; at < text.size(); ++at) {
-    std::string byte;
-    const bool is_escape = text[at] == '%' && at + 2 < text.size() &&
-                           absl::HexStringToBytes(text.substr(at + 1, 2), &byte);
-    plain += is_escape ? byte[0] : text[at];
-    if (is_escape) at += 2;
-  }
-  return plain;
+// A malformed escape stays as it is. uriparser would stop at a NUL, and hide the rest of the key.
+std::string Unescaped(const std::string& text) {
+  int size = 0;
+  const std::unique_ptr<char, void (*)(void*)> plain(
+      curl_easy_unescape(nullptr, text.c_str(), static_cast<int>(text.size()), &size), curl_free);
+  return {plain.get(), static_cast<size_t>(size)};
 }
 
 bool Has(const http::Request& request, std::string_view header) {
@@ -65,17 +62,17 @@ absl::StatusOr<std::string_view> OnlyValueOf(const http::Request& request,
   if (std::ranges::count_if(request.headers, [&](const auto& each) {
         return absl::EqualsIgnoreCase(each.first, header);
       }) > 1)
-    return CannotJudge(absl::StrCat("The header ", header, " appears twice."));
+    return CannotCheck(absl::StrCat("The header ", header, " appears twice."));
   return http::ValueOf(request.headers, header);
 }
 
 absl::Status CheckWritesOnlyItsKey(const http::Request& request) {
   ASSIGN_OR_RETURN(const std::string_view type, OnlyValueOf(request, "Content-Type"));
   if (request.method == "POST" && absl::StrContainsIgnoreCase(type, "multipart/"))
-    return CannotJudge("A form's upload names its key in its body. Use a PUT.");
+    return CannotCheck("A form's upload names its key in its body. Use a PUT.");
   for (const std::string_view header : kHiddenWrites) {
     if (Has(request, header))
-      return CannotJudge(absl::StrCat("With ", header, ", a request could write any key."));
+      return CannotCheck(absl::StrCat("With ", header, ", a request could write any key."));
   }
   return absl::OkStatus();
 }
@@ -86,19 +83,19 @@ absl::Status CheckIsOnePut(const http::Request& request) {
       absl::StripPrefix(std::string_view(request.target).substr(request.path().size()), "?");
   for (const std::string_view pair :
        absl::StrSplit(query, absl::ByAnyChar("&;"), absl::SkipEmpty())) {
-    const std::string name = Unescaped(pair.substr(0, pair.find('=')));
+    const std::string name = Unescaped(std::string(pair.substr(0, pair.find('='))));
     if (name == "uploads" || name == "uploadId" || name == "partNumber")
-      return CannotJudge(absl::StrCat("A multipart upload cannot be judged.", kHow));
+      return CannotCheck(absl::StrCat("A multipart upload cannot be checked.", kHow));
     if (!RE2::FullMatch(name, *kHarmlessParameter) &&
         !absl::EqualsIgnoreCase(pair, "X-Amz-Content-Sha256=UNSIGNED-PAYLOAD"))
-      return CannotJudge(absl::StrCat("The parameter ", Quote(name), " is not known.", kHow));
+      return CannotCheck(absl::StrCat("The parameter ", Quote(name), " is not known.", kHow));
   }
-  if (request.method != "PUT") return CannotJudge(absl::StrCat("This is no PUT.", kHow));
+  if (request.method != "PUT") return CannotCheck(absl::StrCat("This is not a PUT.", kHow));
   if (std::ranges::any_of(kIndirectWrites, std::bind_front(Has, std::cref(request))))
-    return CannotJudge(absl::StrCat("A copy, a rename or an append cannot be judged.", kHow));
+    return CannotCheck(absl::StrCat("A copy, a rename or an append cannot be checked.", kHow));
   ASSIGN_OR_RETURN(const std::string_view condition, OnlyValueOf(request, "If-None-Match"));
   if (Has(request, "If-Match") || (Has(request, "If-None-Match") && condition != "*"))
-    return CannotJudge(absl::StrCat("A commit may not be overwritten.", kHow));
+    return CannotCheck(absl::StrCat("A commit may not be overwritten.", kHow));
   return absl::OkStatus();
 }
 
@@ -109,10 +106,10 @@ absl::StatusOr<std::optional<int64_t>> DecodedSizeOf(const http::Request& reques
                    OnlyValueOf(request, "x-amz-decoded-content-length"));
   const bool in_chunks = hash.starts_with("STREAMING-");
   if (!coding.empty() && coding != "identity" && !(in_chunks && coding == "aws-chunked"))
-    return CannotJudge(absl::StrCat("The Content-Encoding ", Quote(coding), " cannot be judged."));
+    return CannotCheck(absl::StrCat("The Content-Encoding ", Quote(coding), " cannot be checked."));
   if (!in_chunks) return std::nullopt;
   if (int64_t bytes = 0; absl::SimpleAtoi(size, &bytes) && bytes >= 0) return bytes;
-  return CannotJudge("An aws-chunked body needs x-amz-decoded-content-length.");
+  return CannotCheck("An aws-chunked body needs x-amz-decoded-content-length.");
 }
 
 }  // namespace
@@ -120,8 +117,8 @@ absl::StatusOr<std::optional<int64_t>> DecodedSizeOf(const http::Request& reques
 absl::StatusOr<std::string> AddressToStore(const Hosts& hosts, http::Request& request) {
   if (request.method == "CONNECT") {
     return absl::PermissionDeniedError(absl::StrCat(
-        "The gate cannot see commits in a tunnel to ", Quote(request.target),
-        ". Give the writer an http:// endpoint; the gate reaches the store over TLS."));
+        "The gateway cannot see commits in a tunnel to ", Quote(request.target),
+        ". Give the writer an http:// endpoint; the gateway reaches the store over TLS."));
   }
   std::string authority, rest;
   const bool as_proxy = RE2::FullMatch(request.target, *kAbsoluteTarget, &authority, &rest);
@@ -149,7 +146,7 @@ absl::StatusOr<std::string> AddressToStore(const Hosts& hosts, http::Request& re
     }
   }
   return absl::PermissionDeniedError(absl::StrCat(
-      "The gate serves only the store ", hosts.store.front(), ", and this request is for ",
+      "The gateway serves only the store ", hosts.store.front(), ", and this request is for ",
       Quote(request.host), ". If that is the store, give it as --endpoint. If it is another ",
       "service, add it to NO_PROXY."));
 }
@@ -159,13 +156,14 @@ absl::StatusOr<std::optional<Commit>> CommitOf(const http::Request& request, std
   const std::string& method = request.method;
   if (method == "GET" || method == "HEAD" || method == "DELETE" || method == "OPTIONS")
     return std::nullopt;
-  const std::string path = Unescaped(request.path().substr(1));
+  const std::string path = Unescaped(std::string(request.path().substr(1)));
   // Some stores decode a key twice, and some cut it at a #.
   const std::string loose = Unescaped(Unescaped(path));
   if (!RE2::PartialMatch(loose, *kInLog)) return std::nullopt;
   if (RE2::PartialMatch(loose, *kUnclean) || absl::StrContains(request.target, '#') ||
       !IsUtf8(path))
-    return CannotJudge("Stores differ on what this key names. Write it without //, .., \\ or #.");
+    return CannotCheck(
+        "Stores interpret this key in different ways. Write it without //, .., \\ or #.");
   if (!RE2::PartialMatch(loose, *kLikeCommit)) return std::nullopt;
   std::string_view key = path;
   if (bucket.empty()) {
@@ -176,7 +174,7 @@ absl::StatusOr<std::optional<Commit>> CommitOf(const http::Request& request, std
   // Some stores read a + as a space.
   if (!RE2::FullMatch(bucket, *kBucketName) || absl::StrContains(request.path(), '+') ||
       !RE2::FullMatch(key, *kCommitKey, &commit.table, &commit.version)) {
-    return CannotJudge(
+    return CannotCheck(
         "The key looks like a commit's. Spell it TABLE/_delta_log/, 20 digits and .json, with any "
         "+ as %2B.");
   }

@@ -39,7 +39,7 @@ struct Commit {
 };
 
 // Empty for a request that surely writes no commit. A failure says why one that may cannot be
-// judged. `bucket` is as AddressToStore() gave it.
+// checked. `bucket` is as AddressToStore() gave it.
 absl::StatusOr<std::optional<Commit>> CommitOf(const http::Request& request, std::string bucket);
 
 inline constexpr std::string_view kTokenHeader = "delta-policy-token";

@@ -30,13 +30,13 @@ std::set<std::string> ColumnsOf(const v1::Metadata& metadata) {
   return names;
 }
 
-Ruling CheckProperties(const Claims& claims, const v1::Table& table, gateway::Inquiry& inquiry) {
+Ruling CheckProperties(const Claims& claims, const v1::Table& table, gateway::RuleChecks& checks) {
   const auto& stored = table.metadata().configuration();
   for (const std::string& key : claims.removed_properties) {
     if (stored.contains(key)) return Untrue(absl::StrCat("the property ", Quote(key)));
   }
   if (claims.properties.empty()) return gateway::Allow();
-  ASSIGN_OR_STOP(const auto displayed, inquiry.DisplayedProperties(table));
+  ASSIGN_OR_STOP(const auto displayed, checks.DisplayedProperties(table));
   for (const auto& [key, value] : claims.properties) {
     const auto found = displayed.find(key);
     // Engines add keys of their own, such as `provider`, which the log does not have.
@@ -50,7 +50,7 @@ Ruling CheckProperties(const Claims& claims, const v1::Table& table, gateway::In
 
 }  // namespace
 
-Ruling CheckClaims(const Claims& claims, const v1::Table& table, gateway::Inquiry& inquiry) {
+Ruling CheckClaims(const Claims& claims, const v1::Table& table, gateway::RuleChecks& checks) {
   const v1::Protocol& protocol = table.protocol();
   const v1::Metadata& metadata = table.metadata();
   if (claims.protocol && claims.protocol != Claims::Protocol{protocol.min_reader_version(),
@@ -62,7 +62,7 @@ Ruling CheckClaims(const Claims& claims, const v1::Table& table, gateway::Inquir
   if (claims.partition_columns && claims.partition_columns != SetOf(metadata.partition_columns()))
     return Untrue("the partition columns");
   if (claims.comment && claims.comment != metadata.description()) return Untrue("the comment");
-  return CheckProperties(claims, table, inquiry);
+  return CheckProperties(claims, table, checks);
 }
 
 }  // namespace deltapolicy::unity

@@ -177,7 +177,7 @@ class Gateway::Exchange {
       ASSIGN_OR_STOP(Json staged, gateway::OrCouldNotAsk(ParseBody(reply.body)));
       name.table = Text(body_, "name");
       ASSIGN_OR_STOP(const auto defaults,
-                     call_.inquiry().DefaultsFor({name.Full(), Text(staged, "location")}));
+                     call_.checks().DefaultsFor({name.Full(), Text(staged, "location")}));
       if (defaults.empty()) return Allow();
       Suggest(defaults, staged);
       reply.body = staged.dump();
@@ -212,7 +212,7 @@ class Gateway::Exchange {
       return Deny(absl::StrCat("A field of the request, or of the catalog's reply, is malformed: ",
                                error.what()));
     }
-    // The catalog gets what was judged, however it would read a repeated key or another encoding.
+    // The catalog gets what was checked, however it would read a repeated key or another encoding.
     // It also takes parameters from the query.
     request_.body = body_.dump();
     request_.target = request_.target.substr(0, request_.target.find('?'));
@@ -240,7 +240,7 @@ class Gateway::Exchange {
         if (Member(body_, "new_name").is_null() || Text(body_, "new_name") == route.name.catalog)
           return Allow();
         call_.SetSubject({}, "renaming a catalog or a schema");
-        return call_.inquiry().CheckNamespaceRename();
+        return call_.checks().CheckNamespaceRename();
       case kStage:
         // The answer is to be read here.
         http::Remove("Accept-Encoding", request_.headers);
@@ -386,15 +386,15 @@ class Gateway::Exchange {
       RETURN_UNLESS_ALLOWED(
           catalog_.CheckVisible(absl::StrCat(kApi, is_catalog ? "/catalogs/" : "/schemas/", full)));
       call_.SetSubject({full, ""}, "dropping " + Printable(full));
-      return call_.inquiry().CheckNamespaceDrop(full, is_catalog);
+      return call_.checks().CheckNamespaceDrop(full, is_catalog);
     }
     ASSIGN_OR_STOP(const std::optional<std::string> location, catalog_.LocationIfDelta(name));
     if (!location) return Allow();
     call_.SetSubject({name.Full(), *location}, "dropping " + name.Full());
-    return call_.inquiry().CheckDrop({name.Full(), *location});
+    return call_.checks().CheckDrop({name.Full(), *location});
   }
 
-  // Native Iceberg tables are not ours to judge.
+  // Native Iceberg tables are not ours to check.
   Ruling IcebergChange(const TableName& in_path) {
     ASSIGN_OR_STOP(const std::vector<TableName> names, OrDeny(ReadIcebergTables(in_path, body_)));
     for (const TableName& name : names) {
@@ -412,7 +412,7 @@ class Gateway::Exchange {
   Catalog catalog_;
   TableGate gate_;
   Json body_;
-  // True for a commit whose version is taken. That goes on alone and unjudged, since the catalog
+  // True for a commit whose version is taken. That goes on alone and unchecked, since the catalog
   // can only answer with a conflict, or with the success that a retry missed.
   bool late_ = false;
   std::optional<std::pair<CatalogTable, StagedCommit>> commit_;

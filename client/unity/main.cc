@@ -44,8 +44,7 @@ absl::Status Serve(const Options& options) {
 int main(int argc, char** argv) {
   namespace unity = deltapolicy::unity;
   deltapolicy::Flags flags(
-      unity::kProgram,
-      "Stands in front of Unity Catalog, and passes on only the changes that are allowed.",
+      unity::kProgram, "A proxy for Unity Catalog that forwards only the changes that are allowed.",
       std::string(deltapolicy::kVersion));
   unity::Options options;
   options.gateway.listen = "127.0.0.1:8081";

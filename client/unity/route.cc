@@ -76,7 +76,7 @@ std::string TableName::Path() const {
 absl::Status CheckName(std::string_view name) {
   if (RE2::FullMatch(name, *kName)) return absl::OkStatus();
   return absl::InvalidArgumentError(
-      absl::StrCat(Quote(name), " is no name: write only letters, digits, _, @ and -."));
+      absl::StrCat(Quote(name), " is not a valid name: write only letters, digits, _, @ and -."));
 }
 
 absl::StatusOr<Route> RouteOf(std::string_view method, std::string_view target) {

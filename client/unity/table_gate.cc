@@ -87,15 +87,15 @@ RulingOr<std::optional<v1::Table>> TableGate::ReadStateIfWritten(const CatalogTa
 Ruling TableGate::CheckCreation(const Creation& creation) const {
   const CatalogTable table{creation.name, "", creation.location, creation.managed, 0, {}};
   if (!creation.managed)
-    return inquiry_.CheckRegistration(RefOf(table), [&] { return ReadStateIfWritten(table); });
+    return checks_.CheckRegistration(RefOf(table), [&] { return ReadStateIfWritten(table); });
   ASSIGN_OR_STOP(const Place place, storage_.Locate(creation.location));
   ASSIGN_OR_STOP(const LogListing log, FromStorage(delta_log::ListLog(place.storage, place.path)));
   if (log.latest_version != 0 || !log.checkpoints.empty())
     return Deny("A new table's log must have version 0, and nothing else.");
   ASSIGN_OR_STOP(const CommitFile commit,
                  FromStorage(place.storage.OpenInPieces(delta_log::CommitPath(place, 0))));
-  ASSIGN_OR_STOP(const v1::Table after, inquiry_.CheckFirstCommit(RefOf(table), commit));
-  return CheckClaims(creation.claims, after, inquiry_);
+  ASSIGN_OR_STOP(const v1::Table after, checks_.CheckFirstCommit(RefOf(table), commit));
+  return CheckClaims(creation.claims, after, checks_);
 }
 
 RulingOr<v1::Table> TableGate::CheckCommit(const CatalogTable& table, const Update& update,
@@ -124,10 +124,10 @@ RulingOr<v1::Table> TableGate::CheckCommit(const CatalogTable& table, const Upda
     return delta_log::ReadFiles(log, table.latest_version);
   };
   ASSIGN_OR_STOP(v1::Table after,
-                 inquiry_.CheckCommit(RefOf(table), std::move(current), commit, list_files));
+                 checks_.CheckCommit(RefOf(table), std::move(current), commit, list_files));
   if (after.has_in_commit_timestamp() && after.in_commit_timestamp() != staged.timestamp)
     return Deny("The request and the staged file differ on the timestamp.");
-  RETURN_UNLESS_ALLOWED(CheckClaims(update.claims, after, inquiry_));
+  RETURN_UNLESS_ALLOWED(CheckClaims(update.claims, after, checks_));
   return after;
 }
 
@@ -169,11 +169,11 @@ Ruling TableGate::CheckExternalUpdate(const CatalogTable& table, const Update& u
   if (update.commit || update.published_version)
     return Deny("The catalog takes no commits of an external table.");
   ASSIGN_OR_STOP(const v1::Table state, ReadState(table, update.snapshot_version));
-  return CheckClaims(update.claims, state, inquiry_);
+  return CheckClaims(update.claims, state, checks_);
 }
 
 Ruling TableGate::CheckRename(const CatalogTable& table, const TableName& to) const {
-  return inquiry_.CheckRename(RefOf(table), to.Full(), [&] { return ReadStateIfWritten(table); });
+  return checks_.CheckRename(RefOf(table), to.Full(), [&] { return ReadStateIfWritten(table); });
 }
 
 }  // namespace deltapolicy::unity

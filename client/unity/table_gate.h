@@ -13,10 +13,10 @@ inline gateway::TableRef RefOf(const CatalogTable& table) {
   return {table.name.Full(), table.location};
 }
 
-// Judges a change to one of the catalog's tables by that table's real files.
+// Checks a change to one of the catalog's tables by that table's real files.
 class TableGate {
  public:
-  explicit TableGate(gateway::Call& call) : inquiry_(call.inquiry()), storage_(call.storage()) {}
+  explicit TableGate(gateway::Call& call) : checks_(call.checks()), storage_(call.storage()) {}
 
   Ruling CheckCreation(const Creation& creation) const;
 
@@ -40,7 +40,7 @@ class TableGate {
   // Nothing when the table has no log yet.
   RulingOr<std::optional<v1::Table>> ReadStateIfWritten(const CatalogTable& table) const;
 
-  gateway::Inquiry& inquiry_;
+  gateway::RuleChecks& checks_;
   gateway::StorageAccess::Visit& storage_;
 };
 

@@ -61,7 +61,7 @@ void WarnOfUnwritableVoid(const Schema& schema, Findings& findings) {
         (!column.in_collection && has_stored_child[column.parent + 1]))
       continue;
     ReportColumn(schema, column, kWarning, Code::UNWRITABLE_VOID_COLUMN,
-                 "is void where a data file cannot leave it out", "Give it a type first.",
+                 "is void in a place where a data file must store it", "Give it a type first.",
                  findings);
   }
 }
@@ -90,7 +90,7 @@ void WarnOfRowsLostInRearranging(const Transition& commit, const CommitActions& 
     return;
   findings.Warn(Code::INVALID_ACTION, "remove.dataChange",
                 actions.rearranged_from.line.Says(
-                    "removes a file as if to rearrange it, and no new files take all its rows"),
+                    "removes a file with dataChange false, and no new files take all its rows"),
                 "Set dataChange to true where rows leave the table.");
 }
 

@@ -16,7 +16,7 @@ void CheckAppendOnly(const Transition& commit, const CommitActions& actions, Fin
   const Rearranged &from = actions.rearranged_from, &to = actions.rearranged_to;
   if (actions.LosesRowsInRearranging(commit.file_actions_omitted)) {
     report(commit.file_actions_omitted ? Severity::kWarning : commit.FaultSeverity(), from.line,
-           absl::StrCat("removes a file from an append-only table as if to rearrange it, and ",
+           absl::StrCat("removes a file from an append-only table with dataChange false, and ",
                         to.line ? "the new files have fewer rows" : "no file takes its rows"));
   }
 }

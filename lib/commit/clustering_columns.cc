@@ -21,7 +21,7 @@ std::vector<std::string> ClusteringAfter(const TableState* before, const TableSt
                   .paths;
   } else if (before == nullptr || before->clustering_columns.empty()) {
     return {};
-  } else if (before == &after || !before->MapsColumns() || !after.schema->sound() ||
+  } else if (before == &after || !before->MapsColumns() || !after.schema->valid() ||
              (!after.MapsColumns() && after.schema->Has(kMappingMetadata))) {
     return before->clustering_columns;
   } else {

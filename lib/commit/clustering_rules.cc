@@ -39,7 +39,7 @@ void CheckColumns(const TableState& table, const ClusteringColumns& columns, Fir
         std::string(kForm));
   }
   const Schema& schema = *table.schema;
-  if (!schema.sound()) return;
+  if (!schema.valid()) return;
   const StoredColumns stored(table);
   absl::flat_hash_set<const Column*> seen;
   for (const ColumnPath& path : columns.paths) {
@@ -52,7 +52,7 @@ void CheckColumns(const TableState& table, const ClusteringColumns& columns, Fir
       findings.Warn(Code::INVALID_DOMAIN, PathText(path),
                     line.Says(absl::StrCat(
                         "clusters by ", Quote(PathText(path)),
-                        ", which is no column's physical name, so Spark's OPTIMIZE fails")),
+                        ", which is not the physical name of a column, so Spark's OPTIMIZE fails")),
                     std::string(kForm));
     } else if (seen.insert(column).second && HoldsVariant(schema, *column)) {
       ReportColumn(schema, *column, severity, Code::DELTA_CLUSTERING_COLUMNS_DATATYPE_NOT_SUPPORTED,
@@ -135,7 +135,7 @@ void CheckClustering(const Transition& commit, const CommitActions& actions, Fin
   const bool may_lose = !domain.line && actions.metadata && commit.before != nullptr;
   const bool writes =
       actions.files_written > 0 && actions.WritesFiles() && !commit.RestoresOrClones();
-  if ((!may_lose && !writes) || !commit.after.schema->sound()) return;
+  if ((!may_lose && !writes) || !commit.after.schema->valid()) return;
   TableState after = commit.after;
   after.clustering_columns = ClusteringAfter(commit.before, commit.after, &actions);
   if (may_lose) WarnOfColumnsLost(*commit.before, after, findings);

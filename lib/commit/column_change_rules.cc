@@ -67,7 +67,7 @@ void CheckNewColumns(const Transition& commit, std::span<const ColumnPair> pairs
 void CheckColumnChanges(const Transition& commit, Findings& findings) {
   WarnIfMaxColumnIdFalls(commit, findings);
   const Schema &before = *commit.before->schema, &after = *commit.after.schema;
-  if (!before.sound() || !after.sound() || before.columns().empty() ||
+  if (!before.valid() || !after.valid() || before.columns().empty() ||
       before.json() == after.json())
     return;
 

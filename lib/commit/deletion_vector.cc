@@ -44,8 +44,8 @@ std::string_view DeletionVector::Fault() const {
                          !IsZ85(location.substr(location.size() - kEncodedUuidBytes))))
     return "does not end in a UUID of 20 characters in Z85";
   if (storage == "p") {
-    if (!HasScheme(location)) return "has a path that is no absolute URI";
-    if (!FaultOfPath(location).empty()) return "has a path that is no valid URI of a file";
+    if (!HasScheme(location)) return "has a path that is not an absolute URI";
+    if (!FaultOfPath(location).empty()) return "has a path that is not a valid URI of a file";
   }
   // A file of vectors starts with the version of its format.
   if (offset.value_or(0) < 1) return "has no offset of 1 or more";

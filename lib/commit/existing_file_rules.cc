@@ -36,7 +36,7 @@ class FileGuard {
       Report(risk_.severity, keys::kColumnMappingMode,
              absl::StrCat("The mapping mode changes from ", from, " to ", to));
     }
-    if (!before_.schema->sound() || !after_.schema->sound()) return;
+    if (!before_.schema->valid() || !after_.schema->valid()) return;
     const auto old_partitions = before_.PhysicalPartitionColumns();
     const auto new_partitions = after_.PhysicalPartitionColumns();
     if (old_partitions && new_partitions && old_partitions != new_partitions)

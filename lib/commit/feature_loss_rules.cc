@@ -45,7 +45,7 @@ void ReportLoss(std::string_view name, std::string_view why, Findings& findings)
                  "Keep every feature of the old protocol, or remove one with DROP FEATURE.");
 }
 
-void JudgeSoleLoss(const Transition& commit, const FeatureUses& uses, std::string_view name,
+void CheckSoleLoss(const Transition& commit, const FeatureUses& uses, std::string_view name,
                    Findings& findings) {
   const std::optional<Feature> feature = FindFeatureExactly(name);
   const CommitActions* actions = commit.actions;
@@ -119,7 +119,7 @@ void CheckFeatureLoss(const Transition& commit, Findings& findings) {
     }
   }
   if (losses.size() == 1) {
-    JudgeSoleLoss(commit, uses, losses.front(), findings);
+    CheckSoleLoss(commit, uses, losses.front(), findings);
     return;
   }
   for (const std::string_view name : losses) ReportLoss(name, ", among other features", findings);

@@ -158,7 +158,7 @@ void FileActionReader::RecordPartitionValues(std::span<const ParsedAction::Entry
   if (std::ranges::any_of(sets, same)) return;
   if (sets.size() == kMaxPartitionKeySets) {
     context_.Refuse(Code::DELTA_INVALID_PARTITIONING_SCHEMA, "add.partitionValues",
-                    "has yet another set of partition columns",
+                    "has a different set of partition columns again",
                     "Give every file the table's partition columns.");
     return;
   }

@@ -67,7 +67,7 @@ TEST(PartitionValues, HaveTheirColumnsTypeAndTheProtocolsForm) {
   }
 }
 
-TEST(PartitionValues, AreJudgedByMetadataThatFollowsThem) {
+TEST(PartitionValues, AreCheckedByMetadataThatFollowsThem) {
   const TableText table{.fields = Field("id", "'long'") + "," + Field("p", "'string'", "", false),
                         .partition_columns = "'p'"};
   EXPECT_EQ(Gate({}, FileText{.partition_values = "'p':''"}.Add() + table.MetadataAction(), 0),

@@ -5,7 +5,7 @@
 #include <string_view>
 
 // The paths of file actions. Spark parses them with java.net.URI, which follows RFC 2396 and takes
-// most characters beyond ASCII as they are, so a library for RFC 3986 would judge them otherwise.
+// most characters beyond ASCII as they are, so a library for RFC 3986 would check them otherwise.
 namespace deltapolicy {
 
 // Why Spark cannot find a file by this path, such as "has a space". Empty if it can.

@@ -76,7 +76,7 @@ std::optional<TableState> Apply(const std::optional<TableState>& before,
 
 void CheckSchemaPresent(const Transition& commit, Findings& findings) {
   const bool had_columns = commit.before != nullptr && !commit.before->schema->columns().empty();
-  if (had_columns && commit.after.schema->sound() && commit.after.schema->columns().empty()) {
+  if (had_columns && commit.after.schema->valid() && commit.after.schema->columns().empty()) {
     findings.Add(commit.FaultSeverity(), Code::SCHEMA_MISSING, "schemaString",
                  "The table loses every column, so it cannot be read.", "Keep at least one.");
   }
@@ -170,7 +170,7 @@ CommitGate::CommitGate(const Request& request, const Limits& limits, Findings& f
   before_ = cached_ != nullptr ? cached_->state() : ReadTable(request.current(), limits, findings);
 }
 
-bool CommitGate::CanJudge() const { return before_ || !request_.has_current(); }
+bool CommitGate::CanCheck() const { return before_ || !request_.has_current(); }
 
 void CommitGate::Read(std::string_view piece) {
   bytes_read_ = bytes_read_.value_or(0) + std::ssize(piece);
@@ -178,19 +178,19 @@ void CommitGate::Read(std::string_view piece) {
     findings_.Error(Code::LIMIT_EXCEEDED, "commit",
                     absl::StrCat("The commit has more than ", limits_.max_commit_bytes, " bytes."),
                     "Split it into several commits.");
-  } else if (CanJudge() && request_.current_file_count() >= 0) {
+  } else if (CanCheck() && request_.current_file_count() >= 0) {
     reader_.Read(piece);
   }
 }
 
 void CommitGate::Finish(ExtraRules extra_rules, v1::ValidateCommitResponse& response) {
-  if (!CanJudge() || findings_.Has(Code::LIMIT_EXCEEDED)) return;
+  if (!CanCheck() || findings_.Has(Code::LIMIT_EXCEEDED)) return;
   std::optional<CommitActions> actions;
   std::optional<TableState> changed;
   std::optional<int64_t> timestamp;
   bool unchanged = false;
   if (!bytes_read_ && !request_.has_proposed()) {
-    findings_.Error(Code::INVALID_REQUEST, "commit", "There is no commit to judge.",
+    findings_.Error(Code::INVALID_REQUEST, "commit", "There is no commit to check.",
                     "Set commit_json, commit_bytes or proposed.");
   } else if (request_.current_file_count() < 0) {
     findings_.Error(Code::INVALID_REQUEST, "current_file_count", "The file count is negative.",
@@ -200,7 +200,7 @@ void CommitGate::Finish(ExtraRules extra_rules, v1::ValidateCommitResponse& resp
     timestamp = TimestampOf(request_.proposed());
   } else {
     actions = reader_.Finish();
-    // The rest of a broken file is not the commit that was meant, and judging it would mislead.
+    // The rest of a broken file is not the commit that was meant, and checking it would mislead.
     if (findings_.Has(Code::MALFORMED_COMMIT) || findings_.Has(Code::EMPTY_COMMIT)) return;
     if (actions->info) {
       timestamp = actions->info->in_commit_timestamp;

@@ -34,7 +34,7 @@ class CommitGate {
   void Finish(ExtraRules extra_rules, v1::ValidateCommitResponse& response);
 
  private:
-  bool CanJudge() const;
+  bool CanCheck() const;
 
   const v1::ValidateCommitRequest& request_;
   const Limits& limits_;

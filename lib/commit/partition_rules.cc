@@ -36,7 +36,7 @@ void CheckKeys(const Transition& commit, const CommitActions& actions, Findings&
       findings.Warn(
           Code::DELTA_INVALID_PARTITIONING_SCHEMA, extra.front(),
           FirstLine{given.line}.Says(absl::StrCat("has a value for ", Quote(extra.front()),
-                                                  ", which is no partition column")),
+                                                  ", which is not a partition column")),
           suggestion);
     }
   }
@@ -63,9 +63,8 @@ void CheckValue(const Transition& commit, const Column& column, const PartitionV
   const Serialization form = SerializationOf(given.value, column.type);
   if (form == Serialization::kExact) return;
   report(form == Serialization::kWrong ? commit.FaultSeverity() : Severity::kWarning,
-         form == Serialization::kWrong
-             ? absl::StrCat("which is no value of its type, ", column.type.name)
-             : "in a form that Spark reads and other engines may not",
+         form == Serialization::kWrong ? absl::StrCat("which is not a valid ", column.type.name)
+                                       : "in a form that Spark reads and other engines may not",
          absl::StrCat("Write ", ExpectedSerialization(column.type.kind), "."));
 }
 

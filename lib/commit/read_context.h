@@ -18,7 +18,7 @@ struct ReadContext {
   Findings& findings;
   int line = 0;
   std::string_view action = {};
-  // An upper estimate of the memory that stays in use until the commit is judged.
+  // An upper estimate of the memory that stays in use until the commit is checked.
   int64_t kept_bytes = 0;
 
   // These report "Line <n>: the <action> action <what>."

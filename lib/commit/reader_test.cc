@@ -66,7 +66,7 @@ TEST(Reader, DeniesARepeatedKeyWhoseValuesDiffer) {
             "error REPEATED_KEY");
 }
 
-TEST(Reader, JudgesANullPropertyAsSparkReadsIt) {
+TEST(Reader, ChecksANullPropertyAsSparkReadsIt) {
   const auto with_null = [](std::string_view key) {
     return Gate({}, TableText{.configuration = absl::StrCat("'", key, "':null")}.MetadataAction());
   };

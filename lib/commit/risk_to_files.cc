@@ -39,24 +39,25 @@ std::optional<RiskToFiles> RiskToFilesOf(const Transition& commit) {
                        "Remove exactly the live files."};
   }
   if (commit.RestoresOrClones()) {
-    return RiskToFiles{kWarning,
-                       "The files that stay must be ones that were written for this metadata",
-                       "Nothing is wrong if this is a true RESTORE or CLONE."};
+    return RiskToFiles{kWarning, "The remaining files must have been written for this metadata",
+                       "This is safe if it is a real RESTORE or CLONE."};
   }
   const bool sees_all = actions != nullptr && !commit.file_actions_omitted;
   if (!sees_all)
-    return RiskToFiles{kWarning, "That ruins any file that stays, and not all actions were sent",
+    return RiskToFiles{kWarning,
+                       "That breaks any data file that remains, and not all actions were sent",
                        "Send the whole commit."};
   if (commit.files_before) {
     return RiskToFiles{kError,
-                       absl::StrCat("That ruins the files that stay: ",
+                       absl::StrCat("That breaks the data files that remain: ",
                                     *commit.files_before - removed, " of ", *commit.files_before),
                        kReplace};
   }
   if (actions->remove || ClaimsToReplace(*actions))
-    return RiskToFiles{kWarning, "That ruins any file that the commit does not remove", kCount};
+    return RiskToFiles{kWarning, "That breaks any data file that the commit does not remove",
+                       kCount};
   return RiskToFiles{
-      kError, "That ruins the table's files, and the commit removes none",
+      kError, "That breaks the table's data files, and the commit removes none",
       "Remove every file in the same commit. If the table has none, send a file count of 0."};
 }
 

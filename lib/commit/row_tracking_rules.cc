@@ -42,10 +42,11 @@ void CheckRowVersions(const Transition& commit, const CommitActions& actions, Fi
       findings.Note(Code::CHECK_SKIPPED, "current.version",
                     "Without the table's version, defaultRowCommitVersion is not checked.");
     } else if (highest.version > *version) {
-      findings.Add(severity, Code::INVALID_ACTION, "defaultRowCommitVersion",
-                   highest.line.Says(absl::StrCat("dates its rows to version ", highest.version,
-                                                  ", and this commit is version ", *version)),
-                   absl::StrCat("Write ", *version, " for a new file."));
+      findings.Add(
+          severity, Code::INVALID_ACTION, "defaultRowCommitVersion",
+          highest.line.Says(absl::StrCat("gives its rows the commit version ", highest.version,
+                                         ", and this commit is version ", *version)),
+          absl::StrCat("Write ", *version, " for a new file."));
     }
   };
   check(actions.row_version_without_vector,

@@ -45,7 +45,7 @@ std::optional<int64_t> StatisticsReader::Read(std::string_view stats, bool colum
     } else if (!records_) {
       WarnOfType(key);
     } else if (*records_ < 0) {
-      context_.Refuse(Code::INVALID_STATISTICS, key, "counts fewer rows than none", kFixStatistics);
+      context_.Refuse(Code::INVALID_STATISTICS, key, "has a negative row count", kFixStatistics);
       records_.reset();
     }
   } else if (columns && (key == "minValues" || key == "maxValues" || key == "nullCount")) {
@@ -131,7 +131,7 @@ void StatisticsReader::CheckAgreement() {
       key.contradiction.Saw(context_.line);
     if (values.null_count.value_or(0) < 0 || (records_ && values.null_count > records_)) {
       context_.Warn(Code::INVALID_STATISTICS, "nullCount",
-                    "counts more nulls than rows, or fewer than none", kFixStatistics);
+                    "has a null count that is negative or above the row count", kFixStatistics);
     }
     if (!values.first_text || !values.last_text || *values.first_text <= *values.last_text)
       continue;

@@ -21,7 +21,7 @@ constexpr TypeKinds kOpaque = {kArray,       kMap,       kVariant, kGeospatial,
                                kUserDefined, kSparkOnly, kUnknown};
 
 // The first line on which a statistic is not in the form of its column's type.
-FirstLine MisfitOf(const StatisticsKey& key, TypeKind kind) {
+FirstLine WrongTypeOf(const StatisticsKey& key, TypeKind kind) {
   if (key.nested && kind != kStruct) return key.nested;
   if (key.number && !kNumbers.Has(kind)) return key.number;
   if (key.text && kNeverText.Has(kind)) return key.text;
@@ -53,7 +53,7 @@ class StatisticsChecker {
       if (columns[at] != nullptr) {
         CheckColumn(key, *columns[at]);
       } else if (!commit_.RestoresOrClones()) {
-        ReportStranger(key, parent);
+        ReportUnknownColumn(key, parent);
       }
     }
   }
@@ -68,8 +68,8 @@ class StatisticsChecker {
     if (key.has_nulls && column.top_level() && column.Has(kNotNull))
       Report(commit_.FaultSeverity(), column, key.has_nulls,
              "that count nulls, and it is NOT NULL");
-    if (const FirstLine misfit = MisfitOf(key, column.type.kind)) {
-      Report(Severity::kWarning, column, misfit,
+    if (const FirstLine wrong_type = WrongTypeOf(key, column.type.kind)) {
+      Report(Severity::kWarning, column, wrong_type,
              absl::StrCat("that are not in the form of its type, ", column.type.name));
     } else if (const FirstLine line = ContradictionOf(key, column.type.kind)) {
       Report(commit_.FaultSeverity(), column, line,
@@ -78,7 +78,7 @@ class StatisticsChecker {
   }
 
   // The statistics are the only sign of the names in the file itself.
-  void ReportStranger(const StatisticsKey& key, const Column* parent) {
+  void ReportUnknownColumn(const StatisticsKey& key, const Column* parent) {
     if (!logical_) logical_.emplace(schema_);
     const Column* meant = logical_->Find(key.name, parent);
     if (meant != nullptr && commit_.after.MapsColumns()) {
@@ -110,7 +110,7 @@ class StatisticsChecker {
 }  // namespace
 
 void CheckStatistics(const Transition& commit, const CommitActions& actions, Findings& findings) {
-  if (actions.statistics_keys.empty() || !actions.WritesFiles() || !commit.after.schema->sound())
+  if (actions.statistics_keys.empty() || !actions.WritesFiles() || !commit.after.schema->valid())
     return;
   StatisticsChecker(commit, findings).Run(actions.statistics_keys);
 }

@@ -28,7 +28,7 @@ constexpr char kBuiltInProfiles[] =
     ;
 
 constexpr size_t kMaxIdBytes = 100;
-constexpr size_t kMostSlips = 3;
+constexpr size_t kMaxTypos = 3;
 
 bool IsValidId(std::string_view id) {
   const size_t at = id.find('@');
@@ -191,7 +191,7 @@ std::string EngineCatalog::Suggest(std::string_view id_or_name) const {
   for (const Engine& engine : engines_) {
     if (names.empty() || names.back() != engine.name()) names.push_back(engine.name());
     if ((!name.empty() && absl::StrContains(engine.name(), name)) ||
-        EditDistance(name, engine.name(), kMostSlips) <= kMostSlips)
+        EditDistance(name, engine.name(), kMaxTypos) <= kMaxTypos)
       near.push_back(engine.id());
   }
   return DidYouMean(absl::StrJoin(near, ", "),

@@ -123,7 +123,7 @@ std::string Describe(const Engine& engine, const Obstacle& obstacle, const Table
                       absl::StripSuffix(obstacle.reason, "."), ".");
 }
 
-std::string WayOut(const Engine& engine, const Obstacle& obstacle, const TableState& table) {
+std::string FixFor(const Engine& engine, const Obstacle& obstacle, const TableState& table) {
   if (obstacle.subject.empty()) return {};
   if (IsVersion(obstacle))
     return "Drop the features that need this version, or copy the data to a new table.";
@@ -156,7 +156,7 @@ void WriteCompatibility(const Engine& engine, const TableDemands& demands, const
                   .severity = obstacle.subject.empty() ? Severity::kNote : Severity::kWarning,
                   .subject = std::string(obstacle.subject.empty() ? engine.id() : obstacle.subject),
                   .message = Describe(engine, obstacle, demands.table),
-                  .suggestion = WayOut(engine, obstacle, demands.table)});
+                  .suggestion = FixFor(engine, obstacle, demands.table)});
   }
   Report(std::move(findings), *out.mutable_findings());
 }
@@ -168,7 +168,7 @@ void RequireAccess(const Engine& engine, Side side, const TableDemands& demands,
     findings.Add({.code = CodeOf(obstacle.access),
                   .subject = engine.id(),
                   .message = Describe(engine, obstacle, demands.table),
-                  .suggestion = WayOut(engine, obstacle, demands.table),
+                  .suggestion = FixFor(engine, obstacle, demands.table),
                   .variant = absl::HashOf(obstacle.subject)});
   }
 }

@@ -15,7 +15,7 @@ namespace deltapolicy {
 std::string Describe(const Engine& engine, const Obstacle& obstacle, const TableState& table);
 
 // The statement that clears an obstacle and what that leaves behind, or why there is none.
-std::string WayOut(const Engine& engine, const Obstacle& obstacle, const TableState& table);
+std::string FixFor(const Engine& engine, const Obstacle& obstacle, const TableState& table);
 
 void WriteCompatibility(const Engine& engine, const TableDemands& demands, const Limits& limits,
                         v1::EngineCompatibility& out);

@@ -94,7 +94,7 @@ std::string WayPast(const TableText& text, Release release = kLatestRelease) {
       EngineOf("read: {other_features: blocked}, write: {other_features: blocked}");
   Parsed table(text);
   table.state.ReadAs({.release = release});
-  return WayOut(engine, engine.Assess(TableDemands(table.state)).obstacles.at(0), table.state);
+  return FixFor(engine, engine.Assess(TableDemands(table.state)).obstacles.at(0), table.state);
 }
 
 std::string Lockouts(const TableText* before, const TableText& after) {
@@ -145,7 +145,7 @@ TEST(Access, IsUnknownForAFeatureThatTheProfileDoesNotName) {
   EXPECT_EQ(Assess(sides, ForWriters("'domainMetadata'")), "supported/unknown domainMetadata");
 }
 
-TEST(Access, JudgesFeaturesThatDeltaDoesNotKnowByName) {
+TEST(Access, ChecksFeaturesThatDeltaDoesNotKnowByName) {
   const char* sides = "read: {}, write: {features: [good], refused_features: [bad]}";
   EXPECT_EQ(Assess(sides, ForWriters("'good'")), "supported/supported");
   EXPECT_EQ(Assess(sides, ForWriters("'bad'")), "supported/blocked bad");
@@ -227,7 +227,7 @@ TEST(Lockouts, CompareANewTableWithTheBestThatAnEngineCanDo) {
   EXPECT_EQ(Lockouts(nullptr, Legacy(1, 2)), "none@1 appendOnly invariants");
 }
 
-TEST(WayOut, OffersADropOnlyWhereTheReleaseHasIt) {
+TEST(FixFor, OffersADropOnlyWhereTheReleaseHasIt) {
   EXPECT_EQ(WayPast(ForBoth("'timestampNtz'")),
             "timestampNtz cannot be dropped. Copy the data to a new table without it.");
   EXPECT_EQ(WayPast(ForBoth("'deletionVectors'"), Release::k3_3),
@@ -237,14 +237,14 @@ TEST(WayOut, OffersADropOnlyWhereTheReleaseHasIt) {
             "Run ALTER TABLE DROP FEATURE v2Checkpoint TRUNCATE HISTORY, twice, 24 hours apart.");
 }
 
-TEST(WayOut, WarnsAnEngineThatCannotWriteWhatTheDropLeaves) {
+TEST(FixFor, WarnsAnEngineThatCannotWriteWhatTheDropLeaves) {
   EXPECT_EQ(WayPast(ForBoth("'deletionVectors'")),
             "Run ALTER TABLE DROP FEATURE deletionVectors. That leaves checkpointProtection "
             "behind, which this engine cannot write. With TRUNCATE HISTORY, run twice 24 hours "
             "apart, it leaves nothing.");
 }
 
-TEST(WayOut, DropsDependentsFirst) {
+TEST(FixFor, DropsDependentsFirst) {
   EXPECT_EQ(WayPast(ForWriters("'domainMetadata','rowTracking'")),
             "Drop rowTracking, then run ALTER TABLE DROP FEATURE domainMetadata.");
 }

@@ -65,7 +65,7 @@ void Place(Field field, const v1::ColumnPlacement& placement, Field& root, Findi
   if (parent->type != "struct") {
     return findings.Error(
         Code::DELTA_ADD_COLUMN_PARENT_NOT_STRUCT, path,
-        absl::StrCat("Column ", Quote(path), " is no struct."),
+        absl::StrCat("Column ", Quote(path), " is not a struct."),
         "Name a struct, with .element, .key or .value for one in an array or a map.");
   }
   if (ChildOf(*parent, field.name) != nullptr) return ReportTaken(field, findings);
@@ -86,7 +86,7 @@ TableState PlanAddColumns(Planner& planner, const TableState& current, const Sch
     findings.Error(Code::INVALID_REQUEST, "schema_string", "There are no columns to add.",
                    "Give a struct with at least one field.");
   }
-  if (!added.sound()) return current;
+  if (!added.valid()) return current;
   CheckAddedColumns(added, findings);
   if (planner.In(quirks::kColumnEditsReadClustering)) CheckClusteringIsFound(current, findings);
   Field fields = Editable(added);

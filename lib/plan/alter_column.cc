@@ -74,7 +74,7 @@ TableState PlanAlterColumn(Planner& planner, const TableState& current,
                    "Give a type, nullable, a comment, a default or a position.");
   } else if (retypes && type.kind == TypeKind::kUnknown) {
     findings.Error(Code::DELTA_UNSUPPORTED_DATA_TYPES, statement.column(),
-                   absl::StrCat(Quote(statement.type()), " is no type."),
+                   absl::StrCat(Quote(statement.type()), " is not a type."),
                    "Use one such as long or decimal(12,2).");
   }
   CheckNewDefault(statement.column(), statement.default_expression(), findings);

@@ -31,8 +31,7 @@ void RefuseUnsettableKeys(Planner& planner, const Properties& properties) {
                      "Use ALTER TABLE ADD CONSTRAINT.");
     } else if (key == kClusteringFeatureKey) {
       findings.Error(Code::DELTA_ALTER_TABLE_SET_CLUSTERING_TABLE_FEATURE_NOT_ALLOWED, key,
-                     "Clustering cannot be asked for by a property.",
-                     "Use ALTER TABLE CLUSTER BY.");
+                     "A property cannot turn on clustering.", "Use ALTER TABLE CLUSTER BY.");
     } else if (key == keys::kClusteringColumns && !planner.In(quirks::kClusteringKeyCanBeSet)) {
       findings.Error(Code::DELTA_CANNOT_MODIFY_TABLE_PROPERTY, key,
                      "Clustering columns cannot be set as a property.",

@@ -78,7 +78,7 @@ void CheckReleaseCanEdit(const TableState& table, const Column& column, const Fi
     return;
   ReportColumn(
       *table.schema, column, Severity::kError, Code::CANNOT_UPDATE_FIELD,
-      "holds a char or a varchar, so this release takes any change for one of its type",
+      "holds a char or a varchar, so this release treats any change as a change of type",
       absl::StrCat("That needs ", quirks::After(quirks::kCharHoldersAreFixed).Describe(), "."),
       findings);
 }
@@ -101,10 +101,10 @@ void MoveField(std::vector<Field>& siblings, size_t from, const v1::ColumnPositi
       return JavaEqualsIgnoreCase(each.name, position.after());
     });
     if (to == siblings.end()) {
-      findings.Error(
-          Code::FIELD_NOT_FOUND, position.after(),
-          absl::StrCat(Quote(position.after()), " is no sibling of ", Quote(moved->name), "."),
-          "Name a field of the same struct.");
+      findings.Error(Code::FIELD_NOT_FOUND, position.after(),
+                     absl::StrCat(Quote(position.after()), " is not in the same struct as ",
+                                  Quote(moved->name), "."),
+                     "Name a field of the same struct.");
       return;
     }
     ++to;

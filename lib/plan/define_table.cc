@@ -70,7 +70,7 @@ void CheckPartitioning(const TableState* replaced, const TableState& table, bool
   if (replaced != nullptr && replaced->protocol.Supports(Feature::kClustering)) {
     findings.Error(Code::DELTA_CLUSTERING_REPLACE_TABLE_WITH_PARTITIONED_TABLE, "partition_columns",
                    "A partitioned table cannot replace a clustered one.",
-                   "Drop the table, and create it anew.");
+                   "Drop the table, and create it again.");
   }
 }
 
@@ -83,7 +83,7 @@ Properties ValidatedProperties(Planner& planner, Properties properties, bool clu
   planner.asked = properties;
   if (properties.Has(kClusteringFeatureKey)) {
     planner.findings.Error(Code::DELTA_CREATE_TABLE_SET_CLUSTERING_TABLE_FEATURE_NOT_ALLOWED,
-                           kClusteringFeatureKey, "Clustering cannot be asked for by a property.",
+                           kClusteringFeatureKey, "A property cannot turn on clustering.",
                            "Use CLUSTER BY.");
   }
   if (clustered) {
@@ -159,7 +159,7 @@ TableState PlanDefinition(Planner& planner, const TableState* replaced,
   if (!definition.schema->known()) {
     planner.findings.Note(Code::CHECK_SKIPPED, "schema_string",
                           "Without a schema, the features that columns need are not planned.");
-  } else if (replaced != nullptr && definition.schema->sound() &&
+  } else if (replaced != nullptr && definition.schema->valid() &&
              definition.schema->columns().empty()) {
     planner.findings.Error(Code::DELTA_SCHEMA_NOT_PROVIDED, "schema_string",
                            "REPLACE TABLE needs columns.", "Give the schema at least one field.");

@@ -52,7 +52,7 @@ bool HasSameType(std::span<const Column> from, std::span<const Column> to) {
 }  // namespace
 
 void CheckDefinedColumns(const Schema& schema, Release release, Findings& findings) {
-  if (!schema.sound()) return;
+  if (!schema.valid()) return;
   for (const Column& column : schema.columns()) {
     if (!column.top_level()) continue;
     if (column.Has(kIdentity) && column.type.kind != TypeKind::kLong) {
@@ -83,7 +83,7 @@ void CheckDefaults(const TableState& table, Findings& findings) {
 }
 
 void CheckNoColumnKept(const Schema& replaced, const Schema& schema, Findings& findings) {
-  if (!replaced.sound() || !schema.sound()) return;
+  if (!replaced.valid() || !schema.valid()) return;
   const ColumnFinder finder(replaced);
   std::vector<const Column*> namesakes(schema.columns().size());
   for (const Column& column : schema.columns()) {

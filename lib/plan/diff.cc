@@ -93,10 +93,10 @@ class Differ {
     const Properties versions = TakeVersions(diff.set);
     if (!keep_unlisted) diff.unset = Unwanted(desired, diff.set);
     KeepRetentionsTogether(diff);
-    diff.result = Rehearse(diff);
+    diff.result = DryRun(diff);
     const size_t without_versions = diff.set.size();
     AddVersionsIfTheyMatter(versions, diff.result->protocol, diff.set);
-    if (diff.set.size() > without_versions) diff.result = Rehearse(diff);
+    if (diff.set.size() > without_versions) diff.result = DryRun(diff);
     return diff;
   }
 
@@ -197,15 +197,15 @@ class Differ {
   }
 
   // Plans the two statements, and passes on what a person should know before running them.
-  TableState Rehearse(const PropertyDiff& diff) {
-    Findings rehearsal(limits_.max_findings);
-    Planner planner{session_, limits_, rehearsal};
+  TableState DryRun(const PropertyDiff& diff) {
+    Findings dry_run(limits_.max_findings);
+    Planner planner{session_, limits_, dry_run};
     TableState result = table_;
     planner.SetAsideUnread(result.config);
     if (!diff.unset.empty()) result = PlanUnsetProperties(planner, result, diff.unset, false);
     if (!diff.set.empty()) result = PlanSetProperties(planner, result, diff.set);
     result.config.SetAll(planner.unread);
-    for (Finding finding : rehearsal.all()) {
+    for (Finding finding : dry_run.all()) {
       if (finding.code == Code::VENDOR_SETTING) continue;
       if (finding.severity == Severity::kWarning &&
           finding.code != Code::RESULT_DIFFERS_FROM_REQUEST)

@@ -80,11 +80,11 @@ void CheckEachCanGo(const Schema& schema, const std::vector<const Column*>& colu
   }
 }
 
-void Erase(const absl::flat_hash_set<const Field*>& doomed, Field& parent) {
+void Erase(const absl::flat_hash_set<const Field*>& to_erase, Field& parent) {
   std::vector<Field> kept;
   for (Field& child : parent.children) {
-    if (doomed.contains(&child)) continue;
-    Erase(doomed, child);
+    if (to_erase.contains(&child)) continue;
+    Erase(to_erase, child);
     kept.push_back(std::move(child));
   }
   parent.children = std::move(kept);
@@ -124,9 +124,9 @@ TableState PlanDropColumns(Planner& planner, const TableState& current,
   CheckNothingDependsOn(current, root, columns, findings);
   if (findings.has_errors()) return current;
   const std::vector<Field*> fields = FieldsByIndex(root);
-  absl::flat_hash_set<const Field*> doomed;
-  for (const Column* column : columns) doomed.insert(fields[schema.IndexOf(*column)]);
-  Erase(doomed, root);
+  absl::flat_hash_set<const Field*> to_erase;
+  for (const Column* column : columns) to_erase.insert(fields[schema.IndexOf(*column)]);
+  Erase(to_erase, root);
   return AlterSchema(planner, current, std::move(table), root);
 }
 

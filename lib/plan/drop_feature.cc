@@ -43,7 +43,7 @@ std::optional<Feature> FindDroppable(const TableState& table, std::string_view n
   } else if (!feature) {
     const std::optional<Feature> likely = LikelyFeature(name.substr(name.rfind('.') + 1), release);
     findings.Error(Code::DELTA_FEATURE_DROP_UNSUPPORTED_CLIENT_FEATURE, name,
-                   absl::StrCat("Delta Spark knows no feature named ", Quote(name), "."),
+                   absl::StrCat("Delta Spark has no feature named ", Quote(name), "."),
                    DidYouMean(likely ? NameOf(*likely) : "", "Name one of the table's features."));
   } else if ((!protocol.Supports(*feature) || NameOf(*feature) != name) &&
              (!feature_first || InfoOf(*feature).RemovableIn(release))) {
@@ -158,7 +158,7 @@ TableState PlanDropFeature(Planner& planner, const TableState& current, std::str
   } else if (in_history || truncate_history) {
     planner.findings.Note(
         Code::DEPENDS_ON_DATA, "history",
-        "While the history holds traces of the feature, the statement cleans up and fails.",
+        "While the history still uses the feature, the statement cleans up and fails.",
         "Run it again once that history has expired: by default after 24 hours with "
         "TRUNCATE HISTORY, and after the log's retention without.");
   }

@@ -99,7 +99,7 @@ void WarnOfVersion(const Planner& planner, std::string_view key, std::string_vie
 
 std::string HowToRemove(Feature feature, Release release) {
   const FeatureInfo& info = InfoOf(feature);
-  if (!info.drop) return "Only a new table can do without it.";
+  if (!info.drop) return "Only a new table can leave it out.";
   if (info.RemovableIn(release))
     return absl::StrCat("Use ALTER TABLE DROP FEATURE ", info.name, ".");
   return absl::StrCat("Dropping it needs ", info.drop->releases.Describe(), ".");

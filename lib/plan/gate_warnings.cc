@@ -7,7 +7,7 @@
 namespace deltapolicy {
 namespace {
 
-// The gate judges alike in every release.
+// The gate checks alike in every release.
 TableState SeenBy(Dialect gate, TableState table) {
   table.ForgetRetiredFeatures();
   table.dialect = gate;

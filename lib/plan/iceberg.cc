@@ -94,7 +94,7 @@ void CheckColumns(const TableState& table, int version, Findings& findings) {
     }
     if (version == 3 && column.Has(kDefault) && !HasLiteralDefault(column)) {
       ReportColumn(*table.schema, column, kError, Code::DELTA_ICEBERG_COMPAT_VIOLATION,
-                   "has a default that is no literal, which IcebergCompatV3 does not allow",
+                   "has a default that is not a literal, which IcebergCompatV3 does not allow",
                    "Use a plain value.", findings);
     }
   }
@@ -106,24 +106,26 @@ void CheckTransition(Planner& planner, const TableState& before, const TableStat
   if (planner.In(quirks::kIcebergV2NeedsRewrite) && version == 2 &&
       before.IcebergCompatVersion() < 2 && operation != Operation::kCreate &&
       operation != Operation::kReplace) {
-    ReportIcebergCompat(
-        table, kError, keys::kIcebergCompatV2, "cannot begin on an existing table in this release",
-        "Use REORG TABLE APPLY (UPGRADE UNIFORM (ICEBERG_COMPAT_VERSION = 2)).", planner.findings);
+    ReportIcebergCompat(table, kError, keys::kIcebergCompatV2,
+                        "cannot be enabled on an existing table in this release",
+                        "Use REORG TABLE APPLY (UPGRADE UNIFORM (ICEBERG_COMPAT_VERSION = 2)).",
+                        planner.findings);
   }
   if (version < 3 && planner.In(quirks::kIcebergChecksEarlierVectors) &&
       before.config.IsOn(keys::kDeletionVectors) &&
       before.protocol.Supports(Feature::kDeletionVectors) &&
       table.protocol.Supports(Feature::kDeletionVectors)) {
-    ReportIcebergCompat(table, kError, keys::kDeletionVectors,
-                        "cannot begin while deletion vectors are on, on the table or by default",
-                        "Switch them off first, and purge them with REORG TABLE.",
-                        planner.findings);
+    ReportIcebergCompat(
+        table, kError, keys::kDeletionVectors,
+        "cannot be enabled while deletion vectors are on, on the table or by default",
+        "Switch them off first, and purge them with REORG TABLE.", planner.findings);
   }
   CheckIcebergPartitioningKept(before, table, kError, planner.findings);
   if (version < 3) return;
   if (operation == Operation::kSetProperties && before.IcebergCompatVersion() < 3 &&
       before.config.IsOn(keys::kRowTracking)) {
-    ReportIcebergCompat(table, kError, keys::kRowTracking, "cannot begin while row tracking is on",
+    ReportIcebergCompat(table, kError, keys::kRowTracking,
+                        "cannot be enabled while row tracking is on",
                         "Set delta.enableRowTracking to false first.", planner.findings);
   }
   if (!planner.session.IsOn(Switch::kIcebergV3)) {

@@ -54,14 +54,14 @@ void CheckModeChange(Planner& planner, const TableState& before, const TableStat
 }
 
 void StripMappingMetadata(const Planner& planner, TableState& table) {
-  if (table.schema->Has(kMappingMetadata) && table.schema->sound()) {
+  if (table.schema->Has(kMappingMetadata) && table.schema->valid()) {
     SetSchema(planner, WithoutMetadata(*table.schema, kMappingMetadataKeys), table);
   }
 }
 
 // The files that are there hold each column under the name that it has now.
 void KeepNamesAsPhysical(const Planner& planner, TableState& table) {
-  if (!table.schema->sound()) return;
+  if (!table.schema->valid()) return;
   Field root = Editable(*table.schema);
   const std::vector<Field*> fields = FieldsByIndex(root);
   for (const Column& column : table.schema->columns()) {
@@ -74,7 +74,7 @@ void KeepNamesAsPhysical(const Planner& planner, TableState& table) {
 // Data files leave out void fields, and Parquet has no empty groups.
 void CheckFilesCanBeWritten(const TableState& table, Findings& findings) {
   const Schema& schema = *table.schema;
-  if (!schema.sound()) return;
+  if (!schema.valid()) return;
   const absl::flat_hash_set<std::string_view> partition_columns(table.partition_columns.begin(),
                                                                 table.partition_columns.end());
   const auto is_stored = [&](const Column* field) {

@@ -246,7 +246,7 @@ std::optional<Plan> PlanChangeOf(std::optional<TableState> before, const Request
 
   after->config.SetAll(planner.unread);
   const std::vector<Column>& columns = after->schema->columns();
-  if (after->schema->sound() &&
+  if (after->schema->valid() &&
       std::ranges::any_of(columns, &DataType::bounds_length, &Column::type))
     SetSchema(planner, WithCharsAsStrings(*after->schema), *after);
   const Rewrite rewrite = !request.has_replace()          ? Rewrite::kNone

@@ -87,7 +87,7 @@ void AddPlatformDefaults(const v1::PlanTableChangeRequest& request, Session& ses
   findings.Note(Code::PLATFORM_DEFAULT_APPLIED, "vendor",
                 absl::StrCat("By its documentation, ", Vendors{*vendor}.Titles(),
                              " gives a new table ", absl::StrJoin(given, ", "), "."),
-                "To do without, set the property in the statement. If your workspace differs, give "
+                "To avoid that, set the property in the statement. If your workspace differs, give "
                 "its default as a session setting.");
 }
 
@@ -109,7 +109,7 @@ Properties PlatformDefaultsOfClustering(const TableState& table, Findings& findi
       Code::PLATFORM_DEFAULT_APPLIED, "vendor",
       absl::StrCat("By its documentation, Databricks gives a table that it starts to cluster ",
                    absl::StrJoin(shown, ", "), "."),
-      "To do without, first set the property on the table.");
+      "To avoid that, first set the property on the table.");
   return given;
 }
 

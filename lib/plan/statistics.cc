@@ -103,7 +103,7 @@ void CheckStatisticsColumns(const TableState& table, bool creating, Findings& fi
   const std::optional<std::string_view> listed = table.config.Find(keys::kStatsColumns);
   const std::optional<ColumnList> list =
       listed ? ParseColumnList(*listed, table.dialect.release) : std::nullopt;
-  if (!list || !schema.sound()) return;
+  if (!list || !schema.valid()) return;
   const ColumnFinder finder(schema);
   const absl::flat_hash_set<std::string_view> partition_columns(table.partition_columns.begin(),
                                                                 table.partition_columns.end());
@@ -152,7 +152,7 @@ void CheckClusteringColumns(const TableState& table, std::span<const std::string
                    absl::StrCat("There are ", columns.size(), " clustering columns."),
                    absl::StrCat("Cluster by at most ", kMaxClusteringColumns, "."));
   }
-  if (columns.empty() || !schema.sound()) return;
+  if (columns.empty() || !schema.valid()) return;
   const ColumnFinder finder(schema);
   absl::flat_hash_set<const Column*> seen;
   for (const std::string_view text : columns) {
@@ -170,7 +170,7 @@ void CheckClusteringColumns(const TableState& table, std::span<const std::string
     } else if (column->in_collection) {
       ReportColumn(schema, *column, kError, Code::DELTA_COLUMN_NOT_FOUND_IN_SCHEMA,
                    "is a clustering column inside an array or a map",
-                   "Cluster by a column that only structs lead to.", findings);
+                   "Cluster by a top-level column, or a field nested only in structs.", findings);
     } else if (seen.size() <= kMaxClusteringColumns && HoldsVariant(schema, *column)) {
       ReportColumn(schema, *column, kError, Code::DELTA_CLUSTERING_COLUMNS_DATATYPE_NOT_SUPPORTED,
                    "is a clustering column that is a variant, or shares a struct with one",

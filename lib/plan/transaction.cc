@@ -75,7 +75,7 @@ void CheckNestedNotNull(Planner& planner, TableState& table) {
   for (const Column& column : schema.columns()) {
     if (!IsUnenforceable(schema, column)) continue;
     if (planner.session.IsOn(Switch::kAllowUnenforcedNotNull)) {
-      if (schema.sound()) SetSchema(planner, WithoutUnenforceableNotNull(schema), table);
+      if (schema.valid()) SetSchema(planner, WithoutUnenforceableNotNull(schema), table);
       return;
     }
     ReportColumn(schema, column, kError, Code::DELTA_NESTED_NOT_NULL_CONSTRAINT,
@@ -90,7 +90,7 @@ void DropUnenforcedExpressions(const Planner& planner, const TableProtocol& prot
   static constexpr std::string_view kIdentityKeys[] = {
       "delta.identity.allowExplicitInsert", "delta.identity.highWaterMark", "delta.identity.start",
       "delta.identity.step"};
-  if (!table.schema->sound()) return;
+  if (!table.schema->valid()) return;
   if (table.schema->Has(kGenerated) && !protocol.Supports(Feature::kGeneratedColumns)) {
     SetSchema(planner, WithoutMetadata(*table.schema, kGeneratedKeys), table);
   }

@@ -37,7 +37,7 @@ Checked CheckEntry(const TablePolicy& entered, const TableState* table, Findings
   entered.Apply(
       [](const RulesInScope& rules, Findings& out) {
         for (const Rule* rule : rules) {
-          if (!rule->JudgesState()) continue;
+          if (!rule->ChecksState()) continue;
           out.Add(rules.scope.Waive(
               {.code = Code::POLICY_CHANGE_DENIED,
                .severity = SeverityOf(*rule),

@@ -25,7 +25,7 @@ Exception Compile(const v1::PolicyException& given, const std::string& path, Yam
   exception.until = ParseDay(given.until());
   if (report.Has(path + "/until") && !exception.until)
     report.AddFault(path + "/until",
-                    absl::StrCat(Quote(given.until()), " is no date, such as 2027-03-31"));
+                    absl::StrCat(Quote(given.until()), " is not a date, such as 2027-03-31"));
 
   // A list that a template left empty must not widen the exception.
   for (const auto& [field, list] :

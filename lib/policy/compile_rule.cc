@@ -176,7 +176,8 @@ class RuleCompiler {
       return Fault(place, "a regular expression has 1 to 1024 characters");
     auto pattern = std::make_shared<const RE2>(text, RE2::Quiet);
     if (!pattern->ok()) {
-      Fault(place, absl::StrCat(Quote(text), " is no regular expression: ", pattern->error()));
+      Fault(place,
+            absl::StrCat(Quote(text), " is not a valid regular expression: ", pattern->error()));
     } else if (key && !rule_.patterns.emplace(*key, std::move(pattern)).second) {
       Fault(place, absl::StrCat(Quote(*key), " is given twice"));
     }
@@ -218,7 +219,7 @@ class RuleCompiler {
       return;
     }
     if (defaults.values.empty() && std::ranges::count(AllSwitches(), key, &SwitchInfo::key) == 0) {
-      Fault(place, absl::StrCat(Quote(key), " is no table default"),
+      Fault(place, absl::StrCat(Quote(key), " is not a table default"),
             absl::StrCat("Those start with ", keys::kSessionPrefix));
       return;
     }

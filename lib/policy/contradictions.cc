@@ -16,9 +16,9 @@
 namespace deltapolicy {
 namespace {
 
-constexpr size_t kMostClashes = 1000;
+constexpr size_t kMaxClashes = 1000;
 // A rule with more is compared with every other, so that the index stays in proportion to the file.
-constexpr size_t kMostIndexedGlobs = 16;
+constexpr size_t kMaxIndexedGlobs = 16;
 
 // A rule, with what follows from it.
 struct Claims {
@@ -84,11 +84,12 @@ std::map<Topic, std::string> StancesOf(const Claims& claims) {
 
 std::string FeatureClash(const Claims& a, const Claims& b) {
   if (const FeatureSet both = a.needed & b.excluded; !both.empty()) {
-    return absl::StrCat(NamesOf(both), " is required, and is denied or beyond a required engine");
+    return absl::StrCat(NamesOf(both),
+                        " is required, and is denied or unsupported by a required engine");
   }
   if (const FeatureSet both = a.defaulted & b.excluded; !both.empty()) {
     return absl::StrCat("a session default adds ", NamesOf(both),
-                        ", which is denied or beyond a required engine");
+                        ", which is denied or unsupported by a required engine");
   }
   return {};
 }
@@ -154,7 +155,7 @@ bool ShareTables(const Rule& a, const Rule& b) {
 // The literal beginnings of a rule's globs. Two globs overlap only if one's begins the other's.
 std::vector<std::string_view> StartsOf(const Rule& rule) {
   const size_t globs = rule.tables.size() + rule.locations.size();
-  if (globs == 0 || globs > kMostIndexedGlobs) return {""};
+  if (globs == 0 || globs > kMaxIndexedGlobs) return {""};
   std::vector<std::string_view> starts;
   for (const auto* list : {&rule.tables, &rule.locations}) {
     for (const std::string_view glob : *list)
@@ -198,7 +199,7 @@ class ClashFinder {
 
   void Compare(const Topic& topic, const ByStance& some, const ByStance& others) {
     for (const auto& [stance, rules] : some) {
-      if (clashes_.size() >= kMostClashes) return;
+      if (clashes_.size() >= kMaxClashes) return;
       for (auto other = &some == &others ? others.upper_bound(stance) : others.begin();
            other != others.end(); ++other) {
         if (&some == &others || other->first != stance) Compare(topic, rules, other->second);
@@ -210,7 +211,7 @@ class ClashFinder {
   void Compare(const Topic& topic, const Rules& some, const Rules& others) {
     for (const size_t one : some) {
       for (const size_t other : others) {
-        if (clashes_.size() >= kMostClashes) return;
+        if (clashes_.size() >= kMaxClashes) return;
         if (!ShareTables(claims_[one].rule, claims_[other].rule)) continue;
         const auto [earlier, later] = std::minmax(one, other);
         std::string clash = Clash(topic, claims_[later], claims_[earlier]);

@@ -46,7 +46,7 @@ void LintRule(const Rule& rule, const std::string& path, YamlReport& report) {
                         absl::StrCat(info.name, " is never a warning, so this changes nothing."));
     }
   }
-  if (!rule.JudgesState() && rule.denied_changes.empty() && rule.session_defaults.empty() &&
+  if (!rule.ChecksState() && rule.denied_changes.empty() && rule.session_defaults.empty() &&
       rule.silenced_warnings.empty())
     report.AddWarning(path, absl::StrCat("the rule ", Quote(rule.name), " demands nothing."));
 }

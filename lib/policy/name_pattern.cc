@@ -54,10 +54,10 @@ absl::StatusOr<NamePattern> NamePattern::Compile(std::string_view location, std:
   const std::string glob = WithoutEndSlashes(location);
   const std::vector<std::string> pieces = PiecesOf(Trim(name));
   if (glob.size() > kMaxNamePatternBytes || PiecesOf(glob).empty())
-    return Fault(location, "is no location pattern, such as s3://lake/{schema}/{table}");
+    return Fault(location, "is not a location pattern, such as s3://lake/{schema}/{table}");
   if (name.size() > kMaxNamePatternBytes || pieces.empty() ||
       name.find_first_of("*?") != std::string::npos)
-    return Fault(name, "is no name, such as {schema}.{table}");
+    return Fault(name, "is not a name, such as {schema}.{table}");
   if (glob.find_first_of("/*") != 0 && !absl::StrContains(glob, ":/"))
     return Fault(location, "must match a whole location, so it starts with a scheme, / or *");
 

@@ -11,7 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "lib/findings/report.h"
 #include "lib/plan/plan.h"
-#include "lib/policy/cures.h"
+#include "lib/policy/candidate_fixes.h"
 #include "lib/syntax/quoting.h"
 
 namespace deltapolicy {
@@ -42,7 +42,7 @@ bool Same(const Finding& a, const Finding& b) {
          std::tie(b.code, b.subject, b.rule, b.variant);
 }
 
-// Tries cures with the planner, and keeps those that clear errors and add none.
+// Tries fixes with the planner, and keeps those that clear errors and add none.
 class Search {
  public:
   struct State {
@@ -72,8 +72,8 @@ class Search {
           state.errors, [&](const Finding& each) { return SameTopic(each, topic); });
       if (error == state.errors.end()) return state;
       std::optional<State> better;
-      for (Cure& cure : CuresFor(*error, standard_, state.table)) {
-        better = Try(std::move(cure), state);
+      for (CandidateFix& fix : CandidateFixesFor(*error, standard_, state.table)) {
+        better = Try(std::move(fix), state);
         if (better) break;
       }
       if (!better) return std::nullopt;
@@ -82,10 +82,10 @@ class Search {
   }
 
  private:
-  std::optional<State> Try(Cure cure, const State& before) {
+  std::optional<State> Try(CandidateFix fix, const State& before) {
     if (plans_ >= kMaxPlans) return std::nullopt;
     State after = before;
-    for (const v1::PlanTableChangeRequest& statement : tried_.emplace_back(std::move(cure))) {
+    for (const v1::PlanTableChangeRequest& statement : tried_.emplace_back(std::move(fix))) {
       ++plans_;
       Findings findings(limits_.max_findings);
       v1::PlanTableChangeResponse ignored;
@@ -116,7 +116,7 @@ class Search {
   const Limits& limits_;
   Session session_;
   // A planned table borrows text from its statements.
-  std::deque<Cure> tried_;
+  std::deque<CandidateFix> tried_;
   int plans_ = 0;
 };
 

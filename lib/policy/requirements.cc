@@ -33,8 +33,8 @@ void ReportUntested(const Scope& scope, const Rule& rule, bool contradicts, Find
   findings.Add(
       scope.InDoubt(rule, {.code = Code::POLICY_PROPERTY_REQUIRED,
                            .severity = contradicts ? Severity::kError : Severity::kWarning,
-                           .message = contradicts ? "Its demands contradict another rule's."
-                                                  : "Its demands are included."}));
+                           .message = contradicts ? "Its requirements contradict another rule's."
+                                                  : "Its requirements are included."}));
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ FeatureSet Rule::Excluded() const {
 
 bool Rule::Denies(ChangeKind kind) const { return std::ranges::count(denied_changes, kind) > 0; }
 
-bool Rule::JudgesState() const {
+bool Rule::ChecksState() const {
   return !patterns.empty() || !engines.empty() || !denied_features.empty() ||
          denies_unknown_features || !required_features.empty() || !required_properties.empty() ||
          !required_keys.empty() || !bounds.empty() || !escalated_warnings.empty();

@@ -66,7 +66,7 @@ struct Rule {
   bool scoped() const { return !tables.empty() || !locations.empty(); }
   bool Denies(ChangeKind kind) const;
   // Whether some state of a table could break it.
-  bool JudgesState() const;
+  bool ChecksState() const;
   // The features that a table cannot have under this rule, for whatever reason.
   FeatureSet Excluded() const;
 };

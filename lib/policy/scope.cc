@@ -36,7 +36,7 @@ bool WithinLimits(const TableIdentity& table, Findings& findings) {
   return false;
 }
 
-// The path in a name such as delta.`/lake/t`, which is no name.
+// The path in a name such as delta.`/lake/t`, which is not a valid name.
 std::optional<std::string_view> PathIn(std::string_view name) {
   name = Trim(name);
   const size_t open = name.find(".`");

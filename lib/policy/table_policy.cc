@@ -18,7 +18,7 @@ TablePolicy::TablePolicy(const RuleSet& policy, const TableIdentity& table, cons
     shown_name_ = table.name.empty() ? scope_.name_from_policy : table.name;
 }
 
-void TablePolicy::ReportIfUnruled(Severity severity, Findings& findings) const {
+void TablePolicy::ReportIfNoRuleMatched(Severity severity, Findings& findings) const {
   if (!has_rules_ || !empty()) return;
   findings.Add(severity, Code::POLICY_NO_RULE_MATCHED, shown_name_,
                absl::StrCat("No rule of the policy matches ",

@@ -25,7 +25,7 @@ class TablePolicy {
               Findings& findings);
 
   // Says so if the policy has rules, and none applies.
-  void ReportIfUnruled(Severity severity, Findings& findings) const;
+  void ReportIfNoRuleMatched(Severity severity, Findings& findings) const;
 
   // The caller's settings over the session defaults of the enforced rules that matched. Those of an
   // untested rule are left out: a guess could give a table a feature for good.

@@ -50,7 +50,7 @@ void CheckFeatures(const Reporter& out, const TableState& table) {
   const auto deny = [&](std::string_view name) {
     out.Violate(Code::POLICY_FEATURE_DENIED, name,
                 absl::StrCat("the feature ", Quote(name), " is not allowed."),
-                "Leave out what adds it.");
+                "Remove the property, column or clause that adds it.");
   };
   for (const Feature feature : protocol.Supported() & rule.denied_features) deny(NameOf(feature));
   if (rule.denies_unknown_features) {
@@ -130,8 +130,8 @@ void CheckEngines(const Reporter& out, const TableDemands& demands) {
       out.Violate(
           side == Side::kRead ? Code::POLICY_READER_LOCKED_OUT : Code::POLICY_WRITER_LOCKED_OUT,
           engine->id(), Describe(*engine, obstacle, demands.table),
-          absl::StrCat("Do without ", Clip(obstacle.subject, 120),
-                       ". Once a table has it: ", WayOut(*engine, obstacle, demands.table)),
+          absl::StrCat("Avoid ", Clip(obstacle.subject, 120),
+                       ". If the table already has it: ", FixFor(*engine, obstacle, demands.table)),
           absl::HashOf(obstacle.subject, obstacle.access), obstacle.subject);
     }
   }
@@ -139,10 +139,9 @@ void CheckEngines(const Reporter& out, const TableDemands& demands) {
 
 std::string Instead(ChangeKind kind) {
   if (kind == ChangeKind::kReplace) return "Use ALTER TABLE, or INSERT OVERWRITE for the data.";
-  if (kind == ChangeKind::kRemoveRows)
-    return "Only append, or have an exception added to the policy.";
+  if (kind == ChangeKind::kRemoveRows) return "Only append, or ask for an exception to the policy.";
   return kind == ChangeKind::kDropTable
-             ? "Have an exception added to the policy."
+             ? "Ask for an exception to the policy."
              : "Leave it as it is, and put the new form in a new column or table.";
 }
 

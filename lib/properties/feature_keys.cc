@@ -64,7 +64,7 @@ std::optional<Feature> CheckFeatureRequest(std::string_view subject, std::string
                                       : keys::kFeaturePrefix;
   findings.Add(severity, Code::DELTA_UNSUPPORTED_FEATURES_IN_CONFIG, subject,
                foreign ? foreign->Describe(name, dialect)
-                       : absl::StrCat("Delta Spark knows no feature named ", Quote(name), "."),
+                       : absl::StrCat("Delta Spark has no feature named ", Quote(name), "."),
                absl::StrCat(too_new && likely ? foreign->WayIn() + " " : "",
                             DidYouMean(likely ? absl::StrCat(prefix, NameOf(*likely)) : "",
                                        foreign ? foreign->WayIn()

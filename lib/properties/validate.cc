@@ -53,7 +53,7 @@ void ReportUnknownKey(Properties::Entry entry, Severity severity, Dialect dialec
           ? "Remove it: the engine or the catalog writes it."
           : absl::StrCat("Remove it, or set ", InfoOf(Switch::kAllowArbitraryProperties).key, ".");
   findings.Add(severity, Code::DELTA_UNKNOWN_CONFIGURATION, key,
-               absl::StrCat("Delta Spark knows no property ", Quote(key), "."),
+               absl::StrCat("Delta Spark has no property ", Quote(key), "."),
                DidYouMean(LikelyTableKey(key, dialect), remove));
 }
 

@@ -97,7 +97,7 @@ TEST(Features, ConcernReadersAsTheProtocolSays) {
             "vacuumProtocolCheck");
 }
 
-TEST(Features, AreGuessedFromSlipsOldNamesAndProperties) {
+TEST(Features, AreGuessedFromTyposOldNamesAndProperties) {
   EXPECT_EQ(NameOrNone(LikelyFeature("deletionVector")), "deletionVectors");
   EXPECT_EQ(NameOrNone(LikelyFeature("enableRowTracking")), "rowTracking");
   EXPECT_EQ(NameOrNone(LikelyFeature("catalogOwned-preview")), "catalogManaged");
@@ -176,7 +176,7 @@ TEST(PropertyKeys, AreFoundOnlyInTheReleasesThatHaveThem) {
   EXPECT_EQ(KeyOf(FindProperty(key, {.release = k4_0})), key);
 }
 
-TEST(PropertyKeys, AreGuessedFromSlipsAndShortForms) {
+TEST(PropertyKeys, AreGuessedFromTyposAndShortForms) {
   EXPECT_EQ(KeyOf(LikelyPropertyNamed("apendOnly")), "delta.appendOnly");
   EXPECT_EQ(KeyOf(LikelyPropertyNamed("rowTracking")), "delta.enableRowTracking");
   EXPECT_EQ(KeyOf(LikelyPropertyNamed("logRetention")), "delta.logRetentionDuration");

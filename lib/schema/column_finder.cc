@@ -82,9 +82,9 @@ std::string ColumnFinder::Suggest(std::string_view name, const Column* parent) c
   for (int tried = 0; name.size() <= kMaxGuessedNameBytes && at < end && tried < kMaxCandidates;
        ++tried, at = columns[at].end) {
     const std::string_view candidate = columns[at].name;
-    const size_t slips = name.size() < 6 ? 1 : 2;
-    if (candidate.size() <= name.size() + slips &&
-        EditDistance(Lowercase(name), Lowercase(candidate), slips) <= slips) {
+    const size_t typos = name.size() < 6 ? 1 : 2;
+    if (candidate.size() <= name.size() + typos &&
+        EditDistance(Lowercase(name), Lowercase(candidate), typos) <= typos) {
       return absl::StrCat("Did you mean ", schema_.PathOf(columns[at]), "?");
     }
   }

@@ -75,7 +75,7 @@ class Schema {
   const std::string& json() const { return json_; }
   bool known() const { return !json_.empty(); }
   // True when the columns are known and can be relied on.
-  bool sound() const { return known() && faults_.empty() && !too_deep_; }
+  bool valid() const { return known() && faults_.empty() && !too_deep_; }
   const std::vector<Fault>& faults() const { return faults_; }
   const std::vector<MetadataFault>& metadata_faults() const { return metadata_faults_; }
   bool too_deep() const { return too_deep_; }

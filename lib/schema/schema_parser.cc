@@ -329,7 +329,7 @@ class SchemaParser {
   void CheckCollations(int at, const std::string& path,
                        const absl::flat_hash_map<std::string_view, std::string_view>& names) {
     if (const auto found = names.find(path); found != names.end()) {
-      if (columns_[at].type.name != "string") Fail(at, "has a collation, and is no string");
+      if (columns_[at].type.name != "string") Fail(at, "has a collation, and is not a string");
       if (!IsCollation(found->second))
         Fail(at, absl::StrCat("has the unknown collation ", Quote(found->second)));
     }

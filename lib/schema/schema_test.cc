@@ -24,7 +24,7 @@ TEST(Schema, FlattensCollectionsIntoPaths) {
       R"({"type":"map","keyType":"string","valueContainsNull":true,"valueType":)" +
       Struct(Field("b.c", R"("variant")")) + "}";
   const auto schema = Schema::Parse(Struct(Field("a", map)), 100);
-  ASSERT_TRUE(schema->sound());
+  ASSERT_TRUE(schema->valid());
   EXPECT_EQ(schema->PathOf(schema->columns().back()), "a.value.`b.c`");
   EXPECT_TRUE(schema->columns().back().in_collection);
   EXPECT_TRUE(schema->Has(TypeKinds{TypeKind::kVariant}));
@@ -39,7 +39,7 @@ TEST(Schema, ReportsEachMalformedColumn) {
 
 TEST(Schema, IsNotSoundUnlessItIsAStruct) {
   for (const char* json : {"", "{", "[]", R"("string")", R"({"type":"struct"})"}) {
-    EXPECT_FALSE(Schema::Parse(json, 100)->sound()) << json;
+    EXPECT_FALSE(Schema::Parse(json, 100)->valid()) << json;
   }
 }
 

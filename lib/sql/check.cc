@@ -27,8 +27,8 @@
 namespace deltapolicy::sql {
 namespace {
 
-constexpr size_t kMostBytesOfLine = 200;
-constexpr size_t kMostBytesOfName = 4096;
+constexpr size_t kMaxBytesOfLine = 200;
+constexpr size_t kMaxBytesOfName = 4096;
 // A column takes a few bytes in SQL, and this many times as much once it is parsed.
 constexpr int64_t kGrowthOfColumns = 64;
 
@@ -38,11 +38,11 @@ std::string LineOf(std::string_view script, const Piece& piece, int line) {
   for (int at = piece.line; at < line; ++at) start = script.find('\n', start) + 1;
   // A very long line is shown from the statement's start.
   if (const size_t margin = script.substr(0, start).rfind('\n') + 1;
-      start - margin < kMostBytesOfLine / 2)
+      start - margin < kMaxBytesOfLine / 2)
     start = margin;
-  const std::string_view rest = script.substr(start, 2 * kMostBytesOfLine);
+  const std::string_view rest = script.substr(start, 2 * kMaxBytesOfLine);
   return Clip(WithoutSecrets(absl::StripTrailingAsciiWhitespace(rest.substr(0, rest.find('\n')))),
-              kMostBytesOfLine);
+              kMaxBytesOfLine);
 }
 
 Finding Undefined(std::string_view reference, bool in_code) {
@@ -55,7 +55,7 @@ Finding Undefined(std::string_view reference, bool in_code) {
   return {.code = Code::SQL_NOT_UNDERSTOOD,
           .subject = std::string(reference),
           .message = absl::StrCat("The statement could change a Delta table, and its part ",
-                                  Quote(reference), " is no constant."),
+                                  Quote(reference), " is not a constant."),
           .suggestion = absl::StrCat("Give that part a value, such as with --var NAME=VALUE. ",
                                      kHowToReview)};
 }
@@ -148,7 +148,7 @@ class Checker {
     if (absl::IsDataLoss(cut)) {
       Findings findings;
       findings.Error(Code::INVALID_REQUEST, "files",
-                     absl::StrCat(Clip(file.name(), kMostBytesOfName), ": ", cut.message()),
+                     absl::StrCat(Clip(file.name(), kMaxBytesOfName), ": ", cut.message()),
                      "Save it again from its editor.");
       return Refuse(std::move(findings));
     }
@@ -220,7 +220,7 @@ class Checker {
   void WriteSource(const Source& source, const Piece& piece, int line, v1::SourceLine& out) const {
     // A variable's value may have added lines.
     line = std::min(line, piece.line + static_cast<int>(std::ranges::count(piece.text, '\n')));
-    out.set_file(Clip(source.file, kMostBytesOfName));
+    out.set_file(Clip(source.file, kMaxBytesOfName));
     out.set_line(line);
     out.set_text(LineOf(source.text, piece, line));
   }
@@ -260,7 +260,7 @@ class Checker {
     CheckCount(catalog_.entries().size() - given_, "tables", limits_, findings);
     if (findings.Has(Code::LIMIT_EXCEEDED)) {
       findings.Revise([&](Finding& finding) {
-        finding.message = absl::StrCat(Clip(source.file, kMostBytesOfName), ":", piece.line, ": ",
+        finding.message = absl::StrCat(Clip(source.file, kMaxBytesOfName), ":", piece.line, ": ",
                                        finding.message);
         return true;
       });

@@ -18,13 +18,13 @@ namespace {
 constexpr LazyRE2 kDefinition = {
     R"((?is)(?:\s|--[^\n]*\n)*(?:(?:alter|drop|restore)\s+table\s+[\w`$]|convert\s+to\s+delta\s|)"
     R"((?:create(?:\s+or\s+re\w+)?|replace)\s+(?:\w+\s+){0,2}table\s.*(?:\(|\busing\b|\bas\b|\blike\b|\bclone\b|\blocation\b)))"};
-constexpr size_t kMostBytesShown = 400;
+constexpr size_t kMaxBytesShown = 400;
 
 bool LooksLikeDefinition(std::string_view text) { return RE2::Consume(&text, *kDefinition); }
 
 Embedded NotUnderstood(int line, std::string_view text, std::string_view what) {
   Embedded found{line, false,
-                 std::string(absl::StripAsciiWhitespace(text).substr(0, kMostBytesShown)),
+                 std::string(absl::StripAsciiWhitespace(text).substr(0, kMaxBytesShown)),
                  std::make_unique<Statement>()};
   found.statement->fault = {
       {.code = Code::SQL_NOT_UNDERSTOOD,
@@ -82,9 +82,9 @@ class CellReader {
 
   std::string_view CodeAt(const CodeToken& token) const {
     const auto at = static_cast<size_t>(token.text.data() - text_.data());
-    const size_t earliest = at - std::min(at, kMostBytesShown / 4);
+    const size_t earliest = at - std::min(at, kMaxBytesShown / 4);
     const std::string_view rest = text_.substr(
-        earliest + text_.substr(earliest, at - earliest).rfind('\n') + 1, kMostBytesShown);
+        earliest + text_.substr(earliest, at - earliest).rfind('\n') + 1, kMaxBytesShown);
     return rest.substr(0, rest.find('\n'));
   }
 
@@ -145,7 +145,7 @@ class CellReader {
 
   CodeText Argument() { return strings_.ReadArgument(in_); }
 
-  // It is checked as the SQL that does the same. A review covers only what is no constant.
+  // It is checked as the SQL that does the same. A review covers only what is not a constant.
   void GiveRemoval(const CodeToken& name, CodeWrites::Removal removal) {
     if (marked_ && (removal.table.empty() || !removal.certain))
       return Give(NotUnderstood(name.line, CodeAt(name), absl::StrCat(name.text, "()")));
@@ -208,7 +208,7 @@ class CellReader {
       statement.value = value.text;
     } else if (NeededOf(key.text, {}) == Needed::kValue ||
                std::ranges::count(SettingsOfScripts(), key.text) > 0) {
-      found = NotUnderstood(name.line, CodeAt(name), "A setting whose value is no constant");
+      found = NotUnderstood(name.line, CodeAt(name), "A setting whose value is not a constant");
     } else {
       return;
     }

@@ -14,7 +14,7 @@ struct CodeText {
   std::string text;
   // Of its first literal. 0 if it has none.
   int line = 0;
-  // Whether it calls a function, whose arguments were passed over.
+  // Whether it calls a function, whose arguments were skipped.
   bool calls = false;
 
   bool known() const { return text.find("${") == std::string::npos; }

@@ -19,7 +19,7 @@ CodeToken StartOfArgument(CodeLexer& in) {
   return in.Next();
 }
 
-// In lower case. Empty if it is no constant.
+// In lower case. Empty if it is not a constant.
 std::string ModeOfWrite(CodeLexer in) {
   const CodeToken mode = StartOfArgument(in);
   if (mode.Is("SaveMode") && in.Next().Is(".")) return absl::AsciiStrToLower(in.Next().text);
@@ -62,14 +62,14 @@ void CodeWrites::Forget(std::string_view variable) {
 
 void CodeWrites::Open(const CodeToken& method, Chain& chain, CodeLexer& in, CodeStrings& strings) {
   // Each use of the table costs its name.
-  constexpr size_t kMostBytesOfTarget = 4096;
+  constexpr size_t kMaxBytesOfTarget = 4096;
   const bool is_assigned = in.depth() == 0 && !assigned_.empty();
   CodeText target = strings.ReadArgument(in);
   // The session comes first, and Scala may leave it out.
   if (!method.Is("mergeInto") && in.Peek().Is(",")) target = strings.ReadArgument(in);
-  chain.table = target.text.size() > kMostBytesOfTarget ? ColumnPath()
-                : method.Is("forPath")                  ? TableAtPath(target)
-                                                        : TableNamed(target);
+  chain.table = target.text.size() > kMaxBytesOfTarget ? ColumnPath()
+                : method.Is("forPath")                 ? TableAtPath(target)
+                                                       : TableNamed(target);
   if (is_assigned && !tables_.try_emplace(assigned_, *chain.table).second) Forget(assigned_);
 }
 

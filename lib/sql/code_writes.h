@@ -22,7 +22,7 @@ class CodeWrites {
     ColumnPath table;
     bool vacuums = false;
     std::optional<double> retain_hours = std::nullopt;
-    // False if it takes the worst case for something that is no constant.
+    // False if it takes the worst case for something that is not a constant.
     bool certain = true;
   };
 

@@ -12,7 +12,7 @@
 namespace deltapolicy::sql {
 namespace {
 
-// What ties the source to its own history or catalog, or what the engine chooses anew.
+// What ties the source to its own history or catalog, or what the engine chooses again.
 bool StaysBehind(std::string_view key, Dialect dialect) {
   const PropertyInfo* property = FindProperty(key);
   if (property == nullptr) property = FindPropertyOfAnyone(key);
@@ -46,7 +46,7 @@ void CopyDefinition(const TableState& source, v1::TableDefinition& definition) {
   definition.set_cluster_automatically(
       source.dialect.vendor == Vendor::kDatabricks && source.partition_columns.empty() &&
       source.clustering_columns.empty() && protocol.Supports(Feature::kClustering));
-  if (!source.schema->sound()) return;
+  if (!source.schema->valid()) return;
   Field root = Editable(*source.schema);
   root.ForEach([](Field& field) {
     for (const std::string_view key : kMappingMetadataKeys) field.EraseMetadata(key);

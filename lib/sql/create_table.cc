@@ -77,7 +77,7 @@ void ParseColumns(Cursor& in, Field& root, Statement& out) {
       all_typed &= !name.empty();
       while (!in.AtEnd() && !in.At(",") && !in.At(")")) in.SkipTerm();
     } else if (!name.empty() || in.At("CHECK (")) {
-      in.Fail("Delta takes no CHECK constraint inside CREATE TABLE.",
+      in.Fail("Delta does not allow a CHECK constraint inside CREATE TABLE.",
               "Use ALTER TABLE ADD CONSTRAINT.");
     } else {
       root.children.push_back(ParseColumn(in, &out.adds_key));
@@ -92,8 +92,8 @@ void ParseColumns(Cursor& in, Field& root, Statement& out) {
     if (const auto found = fields.find(Lowercase(name)); found != fields.end()) {
       found->second->nullable &= !is_primary;
     } else if (!fields.empty()) {
-      in.Fail(absl::StrCat("A key names ", Quote(name), ", which is no column."), "Fix the name.",
-              Code::UNRESOLVED_COLUMN);
+      in.Fail(absl::StrCat("A key names ", Quote(name), ", which is not a column."),
+              "Fix the name.", Code::UNRESOLVED_COLUMN);
     }
   }
 }
@@ -244,7 +244,7 @@ void ParseCreateTable(Cursor& in, Statement& out) {
   out.query_is_empty = out.has_query && GivesNoRows(in.Ahead().rest());
   if (out.has_columns || !out.has_query) definition.set_schema_string(root.TypeJson());
   if (out.has_query && out.has_columns && !in_pipeline)
-    in.Fail("Spark takes no columns beside AS SELECT.",
+    in.Fail("Spark does not allow a list of columns with AS SELECT.",
             "Leave them out, or fill the table with INSERT.");
   if (!out.has_query) return;
   if (!in_pipeline) out.query_columns = ColumnsOfQuery(in.Ahead());

@@ -135,7 +135,7 @@ ColumnPath Cursor::Path() {
       path.push_back(inner.Name());
     } while (inner.Take("."));
     if (inner.fault() || !inner.AtEnd())
-      Fail(absl::StrCat("IDENTIFIER() gives ", Quote(text), ", which is no name."),
+      Fail(absl::StrCat("IDENTIFIER() gives ", Quote(text), ", which is not a valid name."),
            "Put a part with other characters in backticks.");
     bytes += text.size() + 1;
     Expect(")");

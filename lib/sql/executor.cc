@@ -91,7 +91,7 @@ std::optional<TableState> Executor::StateOf(const StoredTable& stored, Findings&
 TablePolicy Executor::PolicyOf(CatalogEntry& entry, const StoredTable& stored, Findings& findings) {
   TablePolicy policy(policy_.rules(), entry.IdentityAs(stored), caller_, findings);
   if (!std::exchange(entry.matched_with_policy, true))
-    policy.ReportIfUnruled(Severity::kWarning, findings);
+    policy.ReportIfNoRuleMatched(Severity::kWarning, findings);
   return policy;
 }
 
@@ -223,7 +223,7 @@ bool Executor::ApplyAll(Statement& statement, CatalogEntry& entry, Findings& fin
 void Executor::ReplaceColumns(Statement& statement, CatalogEntry& entry, Findings& findings) {
   const std::optional<TableState> table = StateOf(*entry.stored, findings);
   if (!table) return;
-  if (!table->schema->sound()) {
+  if (!table->schema->valid()) {
     CheckPossibilities(PolicyOf(entry, *entry.stored, findings),
                        {{{}, true}, false, "the table's columns are not known"}, findings);
     return entry.stored->ForgetColumns();

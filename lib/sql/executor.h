@@ -17,7 +17,7 @@ namespace deltapolicy::sql {
 inline constexpr int64_t kMaxPlannedBytes = 128 << 20;
 
 // Applies statements to a catalog, with the planner and the policy. A statement that only the
-// policy denies still takes effect, so that the later ones are judged on what Spark would leave.
+// policy denies still takes effect, so that the later ones are checked on what Spark would leave.
 class Executor {
  public:
   // The arguments must outlive it.

@@ -163,7 +163,7 @@ bool Executor::Define(Statement& statement, Findings& findings) {
     Link(entry, *there, findings);
     if (!statement.may_replace) {
       findings.Note(Code::CHECK_SKIPPED, entry.name,
-                    "The name now leads to the table at this location. Spark refuses any columns "
+                    "The name now refers to the table at this location. Spark refuses any columns "
                     "or properties that differ from its own, which was not checked.");
       return true;
     }

@@ -123,7 +123,8 @@ absl::Status CutJupyter(std::string_view text, bool go_lines, TakeCell take) {
   simdjson::dom::array cells;
   if (parser.parse(text.data(), text.size()).get(notebook) != simdjson::SUCCESS ||
       notebook["cells"].get(cells) != simdjson::SUCCESS)
-    return absl::DataLossError("It is no Jupyter notebook, which is JSON with a list of `cells`.");
+    return absl::DataLossError(
+        "It is not a Jupyter notebook, which is JSON with a list of `cells`.");
   const std::string_view language =
       TextAt(notebook, {"/metadata/application~1vnd.databricks.v1+notebook/language",
                         "/metadata/language_info/name", "/metadata/kernelspec/language"});

@@ -82,7 +82,7 @@ struct Statement {
 
   // RESET of everything has no key.
   std::string key;
-  // Empty for a variable whose value is no constant.
+  // Empty for a variable whose value is not a constant.
   std::optional<std::string> value;
 
   std::optional<Fault> fault;

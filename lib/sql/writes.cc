@@ -23,8 +23,8 @@ bool SwitchesOn(const Token& key, std::string_view option, Lexer rest) {
 // The name that follows. Empty for one that is not known.
 ColumnPath NameAfter(const Cursor& statement, const Lexer& rest) {
   // A name that is cut short here is too long anyway.
-  constexpr size_t kMostBytes = 8192;
-  Cursor in(rest.rest().substr(0, kMostBytes), statement.syntax());
+  constexpr size_t kMaxBytes = 8192;
+  Cursor in(rest.rest().substr(0, kMaxBytes), statement.syntax());
   in.Take("TABLE");
   const Token first = in.token();
   ColumnPath name = first.kind == Token::kString ? ColumnPath{"delta", in.String()} : in.Path();

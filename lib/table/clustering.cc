@@ -23,7 +23,7 @@ std::vector<ColumnPath> PhysicalClusteringPaths(const TableState& table,
 
 std::vector<std::string> StaleClusteringColumns(const TableState& table) {
   std::vector<std::string> stale;
-  if (table.clustering_columns.empty() || !table.schema->sound() ||
+  if (table.clustering_columns.empty() || !table.schema->valid() ||
       !table.protocol.Supports(Feature::kClustering))
     return stale;
   const ColumnFinder finder(*table.schema);

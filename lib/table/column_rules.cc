@@ -154,7 +154,7 @@ void CheckChangeFeedNames(const TableState& table, Code code, Findings& findings
 
 void CheckPartitionColumns(const TableState& table, Findings& findings) {
   const Schema& schema = *table.schema;
-  if (table.partition_columns.empty() || !schema.sound()) return;
+  if (table.partition_columns.empty() || !schema.valid()) return;
   std::optional<ColumnFinder> finder;
   const auto indexed = [&]() -> const ColumnFinder& {
     return finder ? *finder : finder.emplace(schema);

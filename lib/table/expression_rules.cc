@@ -44,7 +44,8 @@ Expression Parse(const Site& site, Findings& findings) {
   } else if (parsed.form != Expression::kSound) {
     findings.Add(parsed.form == Expression::kBroken ? site.certain : site.likely,
                  Code::PARSE_SYNTAX_ERROR, site.subject,
-                 absl::StrCat(site.title, " is no expression: ", parsed.fault, "."), "Fix it.");
+                 absl::StrCat(site.title, " is not a valid expression: ", parsed.fault, "."),
+                 "Fix it.");
   }
   if (parsed.form != Expression::kSound) parsed.columns.clear();
   return parsed;
@@ -68,7 +69,7 @@ void Resolve(const Site& site, const ColumnFinder& finder, const ColumnPath& pat
         path[0].starts_with('_') || std::ranges::any_of(path, [&](const std::string& part) {
           return finder.Find(part) != nullptr;
         });
-    return report(in_doubt && path.size() > 1 ? kWarning : site.certain, "is no column",
+    return report(in_doubt && path.size() > 1 ? kWarning : site.certain, "is not a column",
                   finder.Suggest(path[0]));
   }
   if (site.is_generated && column->Has(kGenerated))
@@ -78,14 +79,14 @@ void Resolve(const Site& site, const ColumnFinder& finder, const ColumnPath& pat
     if (column->type.kind != TypeKind::kStruct) return;
     const Column* field = finder.Find(path[at], column);
     if (field == nullptr)
-      return report(site.certain, "is no field of its struct", finder.Suggest(path[at], column));
+      return report(site.certain, "is not a field of its struct", finder.Suggest(path[at], column));
     column = field;
   }
 }
 
 void Check(const Site& site, const Schema& schema, const ColumnFinder& finder, Findings& findings) {
   const Expression parsed = Parse(site, findings);
-  if (!schema.sound()) return;
+  if (!schema.valid()) return;
   for (const ColumnPath& path : parsed.columns) Resolve(site, finder, path, findings);
 }
 
@@ -106,7 +107,7 @@ void CheckDefault(std::string_view column, std::string_view text, Severity sever
   if (used == parsed.columns.end()) return;
   findings.Add(severity, Code::INVALID_COLUMN_DEFAULT, column,
                absl::StrCat(site.title, " uses the name ", Quote(PathText(*used)),
-                            ", and may use no column."),
+                            ", and may not refer to a column."),
                "Put text in single quotes.");
 }
 
@@ -142,7 +143,7 @@ void CheckNewDefault(std::string_view column, std::string_view expression, Findi
 }
 
 void CheckNewColumnExpressions(const Schema& schema, Findings& findings) {
-  if (!schema.sound() || !schema.Has(kGenerated | kDefault)) return;
+  if (!schema.valid() || !schema.Has(kGenerated | kDefault)) return;
   const ColumnFinder finder(schema);
   for (const Column* column : schema.ChildrenOf(nullptr)) {
     if (column->Has(kGenerated))

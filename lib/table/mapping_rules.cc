@@ -86,7 +86,7 @@ void CheckMaxColumnId(const TableState& table, int64_t highest_id, int64_t highe
 
 void CheckColumnMapping(const TableState& table, Findings& findings) {
   const Schema& schema = *table.schema;
-  if (!table.MapsColumns() || !schema.sound()) return;
+  if (!table.MapsColumns() || !schema.valid()) return;
   // A planned table has no ids yet.
   if (std::ranges::count(table.engine_assigned_keys, keys::kMaxColumnId) > 0) return;
   if (const std::optional<int64_t> highest =
@@ -125,7 +125,7 @@ void CheckColumnMapping(const TableState& table, Findings& findings) {
       if (NamesPart(schema, nested)) continue;
       ReportColumn(
           schema, column, Severity::kWarning, Code::DELTA_ICEBERG_COMPAT_VIOLATION,
-          absl::StrCat("has a nested id under ", Quote(nested.path), ", which is no part of it"),
+          absl::StrCat("has a nested id under ", Quote(nested.path), ", which is not part of it"),
           "Start each key with the physical name, and go on with element, key or value.", findings);
     }
     for (const Column* column : FieldsLackingNestedIds(schema)) {

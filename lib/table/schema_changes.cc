@@ -13,7 +13,7 @@ namespace {
 
 using enum ChangeKind;
 
-constexpr int kMostOfAKind = 200;
+constexpr int kMaxOfAKind = 200;
 
 bool SameType(const DataType& a, const DataType& b) {
   const bool by_name = TypeKinds{TypeKind::kUserDefined, TypeKind::kSparkOnly,
@@ -89,7 +89,7 @@ class Comparison {
   }
 
   void Add(ChangeKind kind, const Column& old) {
-    if (++counts_.at(static_cast<size_t>(kind)) <= kMostOfAKind)
+    if (++counts_.at(static_cast<size_t>(kind)) <= kMaxOfAKind)
       changes_.made.push_back({kind, old_.PathOf(old)});
   }
 
@@ -107,7 +107,7 @@ class Comparison {
 SchemaChanges ChangesBetween(const TableState& before, const TableState& after, Rewrite rewrite) {
   SchemaChanges changes;
   std::vector<std::string_view> partitioning = before.partition_columns;
-  if (before.schema != after.schema && before.schema->sound() && after.schema->sound()) {
+  if (before.schema != after.schema && before.schema->valid() && after.schema->valid()) {
     Comparison comparison(before, after, rewrite, changes);
     comparison.Run();
     partitioning = comparison.KeptPartitioning();

@@ -47,7 +47,7 @@ void CheckType(const Schema& schema, const Column& column, Findings& findings) {
 
 void CheckStoredTypes(const TableState& table, Findings& findings) {
   const Schema& schema = *table.schema;
-  if (!schema.sound()) return;
+  if (!schema.valid()) return;
   const bool stray_mapping = schema.Has(kMappingMetadata) && !table.MapsColumns();
   for (const Column& column : schema.columns()) {
     CheckType(schema, column, findings);

@@ -23,7 +23,7 @@ void CheckNoProtocolKeys(const Properties& config, Findings& findings) {
   for (const auto& [key, value] : config) {
     if (!IsProtocolKey(key)) continue;
     findings.Error(Code::PROTOCOL_PROPERTY_STORED, key,
-                   "This key asks for a protocol, and is never stored. Stored, it changes the "
+                   "This key requests a protocol, and must not be stored. If it is, it changes the "
                    "protocol at Spark's next metadata change.",
                    "Remove it from the configuration, and put what it asks for in the protocol.");
   }
@@ -40,7 +40,7 @@ void CheckRowTracking(const TableState& table, Findings& findings) {
   if (const auto name = table.config.Find(keys::kRowIdColumn);
       name && name == table.config.Find(keys::kRowCommitVersionColumn)) {
     findings.Error(Code::DELTA_DUPLICATE_COLUMNS_FOUND, keys::kRowCommitVersionColumn,
-                   "The row ids and the row commit versions have one column between them.",
+                   "The row ids and the row commit versions share one column.",
                    "Give each a name of its own.");
   }
   for (const std::string_view key : keys::kRowTrackingColumnKeys) {

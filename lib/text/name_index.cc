@@ -13,7 +13,7 @@
 namespace deltapolicy {
 namespace {
 
-constexpr size_t kMostSlips = 4;
+constexpr size_t kMaxTypos = 4;
 
 uint64_t LettersOf(std::string_view text) {
   uint64_t letters = 0;
@@ -47,10 +47,10 @@ std::optional<size_t> NameIndex::Find(std::string_view name) const {
 }
 
 std::optional<size_t> NameIndex::Nearest(std::string_view name) const {
-  if (name.size() > longest_ + kMostSlips) return std::nullopt;
+  if (name.size() > longest_ + kMaxTypos) return std::nullopt;
   const std::string lower = absl::AsciiStrToLower(name);
   const uint64_t letters = LettersOf(lower);
-  size_t limit = std::clamp<size_t>(name.size() / 4, 1, kMostSlips);
+  size_t limit = std::clamp<size_t>(name.size() / 4, 1, kMaxTypos);
   std::optional<size_t> nearest;
   for (size_t at = 0; at < entries_.size(); ++at) {
     // One slip adds or removes at most one letter each way, which rules out most names cheaply.

@@ -19,7 +19,7 @@ class NameIndex {
 
   std::optional<size_t> Find(std::string_view name) const;
 
-  // The name that a few typing slips would turn into `name`. The cost does not grow with its
+  // The name that a few typos would turn into `name`. The cost does not grow with its
   // length.
   std::optional<size_t> Nearest(std::string_view name) const;
 

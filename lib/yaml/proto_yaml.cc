@@ -271,7 +271,7 @@ std::string WithLineFeeds(std::string_view text) {
 }
 
 // These look like spaces in an editor, so the faults that they cause make no sense alone.
-void BlameFalseSpaces(std::string_view text, YamlReport& report) {
+void ReportOddSpaces(std::string_view text, YamlReport& report) {
   int number = 0;
   for (std::string_view line : absl::StrSplit(text, '\n')) {
     ++number;
@@ -333,7 +333,7 @@ YamlReport ParseYaml(std::string_view text, Message& message) {
     report.AddFault(std::max(error.mark.line + 1, 1), absl::StrCat("not valid YAML: ", error.msg));
     report.MarkUnreadable();
   }
-  if (report.has_faults()) BlameFalseSpaces(whole, report);
+  if (report.has_faults()) ReportOddSpaces(whole, report);
   return report;
 }
 

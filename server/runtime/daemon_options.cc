@@ -37,7 +37,7 @@ void AddDaemonFlags(Flags& flags, DaemonOptions& options) {
   flags.Text("--decision-log", options.decision_log_file,
              "Append a JSON line for each decision; - is standard output");
   flags.Seconds("--reload-interval", options.reload_interval, 0,
-                "Seconds between looks at the files; 0 leaves reloading to SIGHUP");
+                "Seconds between checks of the files; 0 leaves reloading to SIGHUP");
   flags.Seconds("--drain-delay", options.drain_delay, 0,
                 "Seconds to go on serving after health goes off");
   flags.Seconds("--drain-timeout", options.drain_timeout, 0,

@@ -62,7 +62,7 @@ class DecisionLog {
   void Close();
 
   void Write(const Decision& decision);
-  // Opens the path anew before the next write, for log rotation.
+  // Opens the path again before the next write, for log rotation.
   void Reopen() { reopen_ = true; }
 
  private:

@@ -59,7 +59,7 @@ struct Metrics::Series {
   Counter& dropped =
       Counters("decisions_dropped_total", "Lines that the decision log could not take.").Add({});
   Family<Counter>& table_reads =
-      Counters("table_cache_reads_total", "Tables sought in the cache, by result.");
+      Counters("table_cache_reads_total", "Lookups in the table cache, by result.");
   Family<Gauge>& table_bytes = Gauges("table_cache_bytes", "The cache's estimate of its size.");
   Family<Histogram>& durations = prometheus::BuildHistogram()
                                      .Name("delta_policy_call_duration_seconds")

@@ -13,7 +13,7 @@
 namespace deltapolicy {
 namespace {
 
-constexpr size_t kMostCauses = 10;
+constexpr size_t kMaxCauses = 10;
 
 // Azure's URIs name a container where others have a user.
 bool NamesContainer(std::string_view scheme) {
@@ -91,7 +91,7 @@ void Recorder::Log(size_t operation, Table table, std::string_view verdict,
     std::vector<Decision::Cause>& causes =
         finding.waived_for().empty() ? decision.errors : decision.waived;
     if ((finding.severity() == v1::SEVERITY_ERROR || !finding.waived_for().empty()) &&
-        causes.size() < kMostCauses)
+        causes.size() < kMaxCauses)
       causes.push_back({finding.code(), finding.rule(), finding.subject(), finding.waived_for()});
     AddOnce(finding.code(), decision.codes);
     AddOnce(finding.rule(), decision.rules);

@@ -27,7 +27,7 @@ std::string_view DoubtOf(const std::vector<std::string_view>& words) {
   if (token.starts_with('"') || token.starts_with('\'')) return "the quotes are part of the token";
   // Base64 has an = only at its end.
   if (token.find('=') < token.find_last_not_of('='))
-    return "the = is part of the token; a space parts a name from its token";
+    return "the = is part of the token; a space separates a name from its token";
   return {};
 }
 

@@ -19,7 +19,7 @@ GROUPS = {
     "s3": s3.beside_nginx,
     "sql": sql.beside_spark,
     "startup": sql.beside_squawk,
-    "isolation": isolation.beside_hurtful_callers,
+    "isolation": isolation.beside_heavy_callers,
     "latency": network.latency_and_footprint,
 }
 

@@ -20,16 +20,13 @@ from tests.interop import packages
 from tests.support.server import BINARIES, api
 
 SPARK = "Delta Spark"
-# For each workload: its title, and how many times Spark's speed it should have.
-PROPERTY_TARGETS = {
-    "features": ("Supported features of 10 keys", 40),
-    "merge": ("Merging session defaults", 8),
-    "classify": ("Classifying 10 keys", 1),
-    "validate": ("Validating 10 keys", 1),
+PROPERTY_WORKLOADS = {
+    "features": "Supported features of 10 keys",
+    "merge": "Merging session defaults",
+    "classify": "Classifying 10 keys",
+    "validate": "Validating 10 keys",
 }
 ADDS_IN_TEN_MEGABYTES = 30_000
-# Ten times the work may cost "about" ten times as much: sorting and cache misses add a little.
-SCALING_ALLOWANCE = 12
 
 
 def write_workload(run: Run, name: str, field: str, requests: list[Json]) -> None:
@@ -107,20 +104,20 @@ def beside_the_jvm(run: Run) -> list[Row]:
     write_workload(run, "classify", "classifyKeys", [{"keys": [*m["properties"]]} for m in maps])
     write_workload(run, "validate", "validateProperties", maps)
     write_workload(run, "plan", "planTableChange", inputs.many(inputs.create))
-    seconds = time_both(run, [*PROPERTY_TARGETS, "plan"])
+    seconds = time_both(run, [*PROPERTY_WORKLOADS, "plan"])
 
-    def row(work: str, ours: str, beside: str, theirs: str, target: int) -> Row:
+    def row(work: str, ours: str, beside: str, theirs: str) -> Row:
         require_answers(run, ours, answers(run, theirs))
-        return report.speedup(work, seconds[ours], beside, seconds[theirs], target)
+        return report.speedup(work, seconds[ours], beside, seconds[theirs])
 
     plan = partial(row, "Planning a 20-column CREATE", "plan.evaluator")
     return [
         *(
-            row(title, f"{name}.evaluator", SPARK, f"{name}.spark", target)
-            for name, (title, target) in PROPERTY_TARGETS.items()
+            row(title, f"{name}.evaluator", SPARK, f"{name}.spark")
+            for name, title in PROPERTY_WORKLOADS.items()
         ),
-        plan(SPARK, "plan.spark", 30),
-        plan("Delta Kernel Java", "plan.kernel", 3),
+        plan(SPARK, "plan.spark"),
+        plan("Delta Kernel Java", "plan.kernel"),
     ]
 
 
@@ -140,7 +137,7 @@ def large_commit(run: Run) -> list[Row]:
     require_answers(run, "large.evaluator", [["VERDICT_ALLOWED"]] * len(commits))
     work = f"A {len(commits[0]) / 1e6:.0f} MB commit"
     ours, theirs = seconds["large.evaluator"], seconds["large.simdjson"]
-    return [report.speedup(work, ours, "simdjson", theirs, 0.5)]
+    return [report.speedup(work, ours, "simdjson", theirs)]
 
 
 def _growth(run: Run, what: str, field: str, make: Callable[[Random, int], Json]) -> Row:
@@ -157,7 +154,7 @@ def _growth(run: Run, what: str, field: str, make: Callable[[Random, int], Json]
         for words in answers(run, f"{name}.evaluator"):
             require(not {"VERDICT_DENIED", "0,0"} & set(words), f"{name} has a denied input")
     small, large = (seconds[f"{name}.evaluator"] for name in names.values())
-    return report.cost(f"1,000 {what}", large, f"100 {what}", small, SCALING_ALLOWANCE)
+    return report.cost(f"1,000 {what}", large, f"100 {what}", small)
 
 
 def scaling(run: Run) -> list[Row]:

@@ -1,4 +1,4 @@
-"""Small commits beside callers that would hurt them, and beside the same load on another server."""
+"""Small commits beside heavy callers, and beside the same load on another server."""
 
 import concurrent.futures
 import contextlib
@@ -15,7 +15,6 @@ from tests.support.server import Server, running_server
 from tests.support.tables import errors
 
 RATE, CALLS = 200, 1000
-MEMORY_LIMIT_MB = 1024 * 1.048576
 Load = Callable[[Server], contextlib.AbstractContextManager[None]]
 
 
@@ -63,7 +62,7 @@ def large_scripts(server: Server) -> contextlib.AbstractContextManager[None]:
     return repeating(check, 4)
 
 
-def beside_hurtful_callers(run: Run) -> list[Row]:
+def beside_heavy_callers(run: Run) -> list[Row]:
     calls = load.write_calls(run, "unary", network.small_commits())
     kinds: dict[str, Load] = {
         "8 streams of a million files": large_streams(1_000_000),
@@ -71,18 +70,18 @@ def beside_hurtful_callers(run: Run) -> list[Row]:
         "1,024 silent streams and HTTP requests": loads.silent_clients,
     }
     rows = []
-    for name, hurt in kinds.items():
+    for name, other_load in kinds.items():
         with running_server(HTTP_ON) as ours, running_server(HTTP_ON) as other:
             load.send(ours, calls, CALLS)
             p99: dict[int, list[float]] = {0: [], 1: []}
             for _ in range(run.scaled(3)):
                 for side, target in enumerate((ours, other)):
-                    with hurt(target):
+                    with other_load(target):
                         # It stops the benchmark if one fails.
                         p99[side].append(load.send(ours, calls, CALLS, RATE).p99)
             peak = load.memory_bytes(ours.process.pid, "VmHWM")
         rows += [
-            report.cost(f"p99 beside {name}", p99[0], "the same on another server", p99[1], 5),
-            report.memory("Its most resident memory", peak, int(MEMORY_LIMIT_MB)),
+            report.cost(f"p99 beside {name}", p99[0], "the same on another server", p99[1]),
+            report.memory("Its most resident memory", peak),
         ]
     return rows

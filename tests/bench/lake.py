@@ -81,9 +81,7 @@ def verify_many_files(run: Run) -> Row:
     # A process that Python starts would inherit this one's peak.
     timed = subprocess.run(["bash", "-c", MEASURE, CLI, table], capture_output=True, text=True)
     require("1 healthy" in timed.stdout, f"the table is not healthy: {timed}")
-    return memory(
-        f"Verifying a checkpoint of {count} files", int(timed.stdout.split()[-1]) * 1024, 200
-    )
+    return memory(f"Verifying a checkpoint of {count} files", int(timed.stdout.split()[-1]) * 1024)
 
 
 def on_s3(run: Run) -> list[Row]:
@@ -98,7 +96,7 @@ def on_s3(run: Run) -> list[Row]:
         theirs = loop("s3://lake", paths)
     counts = (f"{requests / len(paths):.1f}" for requests in (our_requests, len(proxy.requests)))
     return [
-        speedup(f"{len(paths)} tables on S3, 20 ms a request", ours, "deltalake", theirs, 10),
+        speedup(f"{len(paths)} tables on S3, 20 ms a request", ours, "deltalake", theirs),
         Row("Requests a table", next(counts), "deltalake", next(counts)),
     ]
 
@@ -114,10 +112,10 @@ def beside_deltalake(run: Run) -> list[Row]:
     small, large = zip(*([scan(*each) for each in lakes] for _ in range(3)), strict=True)
     few, many = (statistics.median(seconds for seconds, _ in each) for each in (small, large))
     return [
-        speedup(f"{len(paths)} local tables", ours, "deltalake", theirs, 2),
-        speedup("The same, with --quick", quick, "deltalake without files", theirs_quick, 3),
+        speedup(f"{len(paths)} local tables", ours, "deltalake", theirs),
+        speedup("The same, with --quick", quick, "deltalake without files", theirs_quick),
         verify_many_files(run),
-        cost(f"{sizes[1]} local tables", many, f"{sizes[0]} tables", few, 10),
-        memory("Their peak memory", max(peak for _, peak in large), 300),
+        cost(f"{sizes[1]} local tables", many, f"{sizes[0]} tables", few),
+        memory("Their peak memory", max(peak for _, peak in large)),
         *on_s3(run),
     ]

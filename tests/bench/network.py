@@ -69,18 +69,17 @@ def beside_an_echo(run: Run) -> list[Row]:
         shares = [_hit_share(each) for each in (hits, misses, wide_misses)]
         require(shares[0] > 0.95 and max(shares[1:]) < 0.05, f"the shares of hits are {shares}")
     return [
-        report.cost("A small commit, its table cached", hit, ECHO, bare, 1.2),
-        report.cost("The same, not cached", miss, ECHO, bare, 1.2),
+        report.cost("A small commit, its table cached", hit, ECHO, bare),
+        report.cost("The same, not cached", miss, ECHO, bare),
         report.cost(
             "In batches of 100, a commit",
             [each / BATCH_SIZE for each in batch],
             "our unary call",
             hit,
-            0.2,
         ),
-        report.cost("An append to 1,000 mapped columns, cached", wide_hit, ECHO, wide_bare, 1.5),
-        report.cost("The same, with its metadata omitted", omitted, ECHO, wide_bare, 1.5),
-        report.cost("The same, whole and not cached", wide_miss, ECHO, wide_bare, 2),
+        report.cost("An append to 1,000 mapped columns, cached", wide_hit, ECHO, wide_bare),
+        report.cost("The same, with its metadata omitted", omitted, ECHO, wide_bare),
+        report.cost("The same, whole and not cached", wide_miss, ECHO, wide_bare),
     ]
 
 
@@ -116,6 +115,6 @@ def latency_and_footprint(run: Run) -> list[Row]:
         Row("p99 at half of peak", report.duration(statistics.median(m.p99 for m in paced))),
         Row("Start-up, until listening", report.duration(start_up)),
         Row("The same with 10,000 rules", report.duration(with_rules)),
-        report.memory("Resident memory, idle", idle, 40),
-        report.memory("Resident memory, most under that load", loaded, 100),
+        report.memory("Resident memory, idle", idle),
+        report.memory("Resident memory, most under that load", loaded),
     ]

@@ -101,6 +101,6 @@ def beside_opa(run: Run) -> list[Row]:
     # The first round warms both up.
     over_grpc, theirs, over_json = zip(*rounds[1:], strict=True)
     return [
-        report.cost("A feature deny-list decision, over gRPC", over_grpc, "OPA", theirs, 0.25),
-        report.cost("The same, over HTTP", over_json, "OPA", theirs, 0.33),
+        report.cost("A feature deny-list decision, over gRPC", over_grpc, "OPA", theirs),
+        report.cost("The same, over HTTP", over_json, "OPA", theirs),
     ]

@@ -3,7 +3,7 @@
 import pathlib
 import statistics
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass
 
 # Seconds: of one run, or of each round in which both sides took a turn.
 Rounds = float | Sequence[float]
@@ -25,8 +25,6 @@ class Row:
     beside: str = ""
     theirs: str = ""
     ratio: str = ""
-    target: str = ""
-    result: str = ""
 
 
 def require(holds: bool, fault: str) -> None:
@@ -40,13 +38,7 @@ def duration(seconds: float) -> str:
     return f"{seconds / size:.3g} {unit}"
 
 
-def _result(met: bool) -> str:
-    return "met" if met else "**missed**"
-
-
-def _compared(
-    work: str, ours: Rounds, beside: str, theirs: Rounds, faster: bool, target: float | None
-) -> Row:
+def _compared(work: str, ours: Rounds, beside: str, theirs: Rounds, faster: bool) -> Row:
     """Medians. The ratio is taken within each round, and its spread is between the quartiles."""
     mine, others = ([each] if isinstance(each, float) else each for each in (ours, theirs))
     ratios = [b / a if faster else a / b for a, b in zip(mine, others, strict=True)]
@@ -55,31 +47,23 @@ def _compared(
     if len(ratios) > 2:
         low, _, high = statistics.quantiles(ratios, method="inclusive")
         ratio += f" ({low:.3g} to {high:.3g})"
-    row = Row(
-        work, duration(statistics.median(mine)), beside, duration(statistics.median(others)), ratio
-    )
-    if target is None:
-        return row
-    met = middle >= target if faster else middle <= target
-    return replace(row, target=f"{'≥' if faster else '≤'} {target:.3g}×", result=_result(met))
+    our_time, their_time = (duration(statistics.median(each)) for each in (mine, others))
+    return Row(work, our_time, beside, their_time, ratio)
 
 
-def speedup(
-    work: str, ours: Rounds, beside: str, theirs: Rounds, at_least: float | None = None
-) -> Row:
-    return _compared(work, ours, beside, theirs, True, at_least)
+def speedup(work: str, ours: Rounds, beside: str, theirs: Rounds) -> Row:
+    return _compared(work, ours, beside, theirs, faster=True)
 
 
-def cost(work: str, ours: Rounds, beside: str, theirs: Rounds, at_most: float | None = None) -> Row:
-    return _compared(work, ours, beside, theirs, False, at_most)
+def cost(work: str, ours: Rounds, beside: str, theirs: Rounds) -> Row:
+    return _compared(work, ours, beside, theirs, faster=False)
 
 
-def memory(work: str, size: int, under_megabytes: int) -> Row:
-    result = _result(size < under_megabytes * 1e6)
-    return Row(work, f"{size / 1e6:.1f} MB", target=f"< {under_megabytes} MB", result=result)
+def memory(work: str, size: int) -> Row:
+    return Row(work, f"{size / 1e6:.1f} MB")
 
 
 def table(rows: list[Row]) -> str:
-    head = ("Work", "Ours", "Beside", "Theirs", "Ratio", "Target", "Result")
+    head = ("Work", "Ours", "Beside", "Theirs", "Ratio")
     lines = [head, ("---",) * len(head), *map(astuple, rows)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

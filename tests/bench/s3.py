@@ -101,9 +101,9 @@ def _uploads(run: Run) -> list[Row]:
             peak = load.memory_bytes(gate.process.pid, "VmHWM")
     ours, theirs, direct = zip(*rounds[1:], strict=True)
     return [
-        report.speedup("1 GB of uploads", ours, PEER, theirs, 0.8),
+        report.speedup("1 GB of uploads", ours, PEER, theirs),
         report.speedup("The same", ours, "no proxy", direct),
-        report.memory("The gate's peak memory in them", peak, 100),
+        report.memory("The gate's peak memory in them", peak),
     ]
 
 

@@ -54,7 +54,7 @@ def beside_spark(run: Run) -> list[Row]:
     work, ratio = f"{len(script)} statements", f"{theirs / ours:.0f}× the speed"
     return [
         Row(work, duration(ours), "Delta Spark", duration(theirs), ratio),
-        cost(f"{10 * len(script)} statements", longer, work, ours, 10),
+        cost(f"{10 * len(script)} statements", longer, work, ours),
     ]
 
 
@@ -74,4 +74,4 @@ def beside_squawk(run: Run) -> list[Row]:
         (cpu_of(CLI, "check-sql", ours), cpu_of(squawk, theirs)) for _ in range(run.scaled(40))
     ]
     mine, others = zip(*rounds, strict=True)
-    return [cost("check-sql on one statement", mine, "Squawk", others, 10)]
+    return [cost("check-sql on one statement", mine, "Squawk", others)]

@@ -24,7 +24,7 @@ def test_expired_exceptions_are_listed(tmp_path, year, expired):
         ("rule: bi", "rule: b", "no rule is named 'b'"),
         ("Ticket 3", "' '", "needs a reason"),
         ("tables: [bi.t], ", "", "needs `tables` or `locations`"),
-        ("03-31", "02-30", "is no date"),
+        ("03-31", "02-30", "is not a date"),
         ("[job]", "[]", "`callers` has an empty value"),
         ("callers: [job]", "subjects: ['']", "`subjects` has an empty value"),
     ],
@@ -37,7 +37,7 @@ def test_a_faulty_exception_does_not_load(tmp_path, old, new, fault):
 def test_a_bad_regular_expression_does_not_load(tmp_path):
     text = "version: 1\nrules: [{name: a, match_properties: {team: '[a-'}}]"
     run = cli("policy", "check", write(tmp_path / "policy.yaml", text), code=1)
-    assert "is no regular expression" in run.out + run.err
+    assert "is not a valid regular expression" in run.out + run.err
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The docs say what the product does."""
 
+import json
 import os
 import re
 import shutil
@@ -8,48 +9,71 @@ import textwrap
 
 import pytest
 
-from tests.docs import tutorial
+from tests.docs import sample_lake, tutorial
+from tests.docs.pages import Command, blocks, commands_of
 from tests.support.over_http import HTTP_ON, http_port
 from tests.support.server import CLI, GATEWAY, ROOT, SERVER, running_server
+from tests.support.tables import add
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("**/*.md"))]
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
-
-
-def examples_of(page):
-    for block in blocks(ROOT / page, "console"):
-        # A command goes on after a backslash, and on indented lines inside single quotes.
-        command = r"((?:[^'\n\\]|\\\n?|'[^']*')*)"
-        yield from re.findall(rf"^\$ {command}\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
+@pytest.fixture
+def folder(tmp_path):
+    """Has the files and tables that the examples name."""
+    for name, protocol in sample_lake.TABLES.items():
+        sample_lake.write_table(tmp_path / "lake" / name, protocol)
+    shutil.copytree(ROOT / "tests/samples/lost-vector", tmp_path / "damaged")
+    (tmp_path / "policy.yaml").write_text(blocks("docs/policy.md", "yaml")[0])
+    (tmp_path / "migrations").mkdir()
+    (tmp_path / "migrations/V1__create.sql").write_text("CREATE TABLE t (id INT) USING delta")
+    return tmp_path
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", *(f"docs/{name}.md" for name in ("concepts", "releases", "api"))]
+    "page",
+    [page for page in PAGES if commands_of(page) and page.name != "tutorial.md"],
+    ids=lambda page: page.name,
 )
-def test_examples_print_what_their_page_shows(page, tmp_path):
-    examples = list(examples_of(page))
-    assert len(examples) > 1
-    (tmp_path / "delta-policy").symlink_to(CLI)
-    (tmp_path / "docs").symlink_to(ROOT / "docs")
-    environment = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+def test_examples_print_what_their_page_shows(page, folder):
     with running_server(HTTP_ON) as server:
-        for command, shown in examples:
-            if command.startswith("curl") and not shutil.which("curl"):
+        for command in commands_of(page):
+            if command.line.startswith("curl") and not shutil.which("curl"):
                 continue
-            command = command.replace("127.0.0.1:50051", server.address)
-            command = command.replace("127.0.0.1:8080", f"127.0.0.1:{http_port(server)}")
-            result = subprocess.run(
-                ["bash", "-c", command],
-                cwd=tmp_path,
-                env=environment,
-                capture_output=True,
-                text=True,
-                timeout=120,
-            )
-            assert (result.stdout, result.stderr) == (shown, ""), command
+            command.line = command.line.replace("127.0.0.1:50051", server.address)
+            command.line = command.line.replace("127.0.0.1:8080", f"127.0.0.1:{http_port(server)}")
+            command.check(folder)
+
+
+@pytest.mark.parametrize("page", ["policy", "scan", "sql", "storage"])
+def test_commands_that_show_no_output_run_on_a_local_lake(page, folder):
+    lines = "".join(blocks(f"docs/{page}.md", "sh")).replace("s3://lake", "lake").splitlines()
+    assert lines
+    for line in lines:
+        # The sample lake has a table that a scan finds unhealthy.
+        Command(f"{{ {line}; }} > output 2>&1; [ $? -le 1 ] || cat output", "").check(folder)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_shell_and_json_examples_parse(page):
+    subprocess.run(["bash", "-n"], input="".join(blocks(page, "sh")), text=True, check=True)
+    assert all(isinstance(json.loads(block), dict) for block in blocks(page, "json"))
+
+
+def test_the_policy_tests_of_the_example_pass(folder):
+    (folder / "tests.yaml").write_text(*blocks("docs/cli.md", "yaml"))
+    (folder / "append.json").write_text(json.dumps(add("a.parquet")))
+    Command("delta-policy policy test tests.yaml --policy policy.yaml", "...2 passed...").check(
+        folder
+    )
+
+
+def test_the_review_comment_lets_its_statement_pass(folder):
+    (example,) = blocks("docs/sql.md", "sql")
+    for text, verdict in ((example, "Allowed"), (example.partition("\n")[2], "Denied")):
+        (folder / "V1.sql").write_text(text)
+        command = "delta-policy check-sql V1.sql --table bi.orders=lake/bi/orders"
+        Command(command, f"...{verdict}...").check(folder)
 
 
 def test_the_steps_of_the_tutorial_that_need_no_engine(tmp_path):
@@ -100,8 +124,9 @@ def test_every_flag_is_documented(program, page):
     assert flags - {"--version"} == documented
 
 
-def test_the_policy_example_loads(tmp_path):
-    example = "".join(blocks(ROOT / "docs/policy.md", "yaml"))
+@pytest.mark.parametrize("page", ["policy", "engines"])
+def test_the_policy_examples_load(page, tmp_path):
+    example = "".join(blocks(f"docs/{page}.md", "yaml"))
     (tmp_path / "policy.yaml").write_text(example)
     with running_server(f"--policy={tmp_path}/policy.yaml") as server:
         assert server.await_log(r"with (\d+) rules") == "1"
@@ -111,7 +136,7 @@ def test_the_policy_example_loads(tmp_path):
     "change, code", [("ADD COLUMNS (a INT)", 0), ("RENAME TO raw.t; DROP TABLE raw.t", 123)]
 )
 def test_the_ci_job_checks_edited_files_under_the_policy_of_the_base(tmp_path, change, code):
-    (job,) = blocks(ROOT / "docs/sql.md", "yaml")
+    (job,) = blocks("docs/sql.md", "yaml")
     steps = textwrap.dedent(job.partition("run: |\n")[2]).replace("s3://lake", "lake")
     rules = "[{name: bi, tables: [bi.*], deny_changes: [drop_table]}]"
     set_up = f"""set -e; git init -q; mkdir -p migrations temp lake/bi

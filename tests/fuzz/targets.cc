@@ -52,9 +52,9 @@ void ColumnLists(std::string_view input) {
 
 void Schemas(std::string_view input) {
   const auto schema = Schema::Parse(input, 100);
-  if (schema->sound()) {
+  if (schema->valid()) {
     const auto rewritten = Schema::Parse(WithoutMetadata(*schema, kMappingMetadataKeys), 100);
-    CHECK(rewritten->sound() && !rewritten->Has(kMappingMetadata));
+    CHECK(rewritten->valid() && !rewritten->Has(kMappingMetadata));
     CHECK_EQ(rewritten->columns().size(), schema->columns().size());
   }
   // The transport refuses any other string.
@@ -130,7 +130,8 @@ void Scripts(std::string_view input) {
   for (const v1::Finding& finding : response.findings()) CHECK_LE(finding.source().line(), lines);
 }
 
-// Whatever reaches a commit's key, as the most lenient store would read it, must not pass unjudged.
+// Whatever reaches a commit's key, as the most lenient store would read it, must not pass
+// unchecked.
 void S3Requests(std::string_view input) {
   static constexpr LazyRE2 kCommitPath = {R"(/_delta_log/+\d+\.json/*$)"};
   http::RequestParser parser(1 << 20);

@@ -38,12 +38,12 @@ def ended(process, text=""):
 def test_it_says_how_many_commits_it_judged(start):
     code, out, errors = ended(start(sys.executable, "-c", COMMITS, FORBIDDEN, APPEND))
     assert (code, out) == (0, "400\n200\n")
-    assert errors.endswith("delta-policy: judged 2 commits: 1 allowed, 1 denied.\n")
+    assert errors.endswith("delta-policy: checked 2 commits: 1 allowed, 1 denied.\n")
 
 
 def test_a_job_that_made_no_commit_through_it_is_not_called_checked(start):
     code, _, errors = ended(start("true"))
-    assert code == 0 and "judged 0 commits" in errors and "was not checked" in errors
+    assert code == 0 and "checked 0 commits" in errors and "was not checked" in errors
     assert ended(start("true", flags=["--require-commit"]))[0] == 1
 
 

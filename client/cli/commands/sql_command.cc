@@ -56,7 +56,7 @@ absl::Status AddScannedTables(const std::string& path, bool& scanned,
   }
   bool complete = true;
   for (const v1::ScannedTable& row : report.tables()) {
-    // The policy at hand may be another than the scan's, so it names its tables anew.
+    // The policy at hand may be another than the scan's, so it names its tables again.
     std::vector<std::string> names = {row.named_by_policy() ? "" : row.name()};
     names.insert(names.end(), row.other_names().begin(), row.other_names().end());
     // What could not be read may be a folder of tables. A table without a name may have any.

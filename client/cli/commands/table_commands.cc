@@ -86,7 +86,7 @@ void PrintMatrix(const v1::CheckCompatibilityResponse& response, bool explain) {
   PrintColumns(rows);
   if (!explain && explainable) {
     PrintLine();
-    PrintLine("Name an engine with --engine for its reasons, and the way out.");
+    PrintLine("Name an engine with --engine for the reasons and the fixes.");
     return;
   }
   for (const v1::EngineCompatibility& engine : response.engines()) {

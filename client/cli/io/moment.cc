@@ -16,7 +16,7 @@ std::optional<absl::Time> ParseMoment(std::string_view text, absl::Time now) {
     return now - days * absl::Hours(24);
   if (absl::Duration age; absl::ParseDuration(text, &age))
     return age > absl::ZeroDuration() ? std::optional(now - age) : std::nullopt;
-  // Abseil would take "infinite-future", after which there is never a commit to judge.
+  // Abseil would take "infinite-future", after which there is never a commit to check.
   if (text.empty() || !absl::ascii_isdigit(text.front())) return std::nullopt;
   const std::string given = absl::StrReplaceAll(text, {{" ", "T"}});
   for (const char* format : {"%E4Y-%m-%d%ET%H:%M:%E*S%Ez", "%E4Y-%m-%d%ET%H:%M:%E*S",

@@ -15,9 +15,9 @@
 #include "client/cli/logs/table_log.h"
 #include "client/client.h"
 #include "client/input/files.h"
+#include "client/log/ask_about_commit.h"
 #include "client/log/audit.h"
 #include "client/log/file_list.h"
-#include "client/log/judge_commit.h"
 #include "lib/properties/redaction.h"
 #include "lib/status_macros.h"
 #include "lib/text/address.h"
@@ -26,7 +26,7 @@ namespace deltapolicy::cli {
 namespace {
 
 // The table before the commit, with no path for a first commit. A commit that lies in a log is
-// judged against the version before it, unless the arguments name another table or version.
+// checked against the version before it, unless the arguments name another table or version.
 TableSource TableBefore(const Arguments& arguments) {
   const std::optional<delta_log::CommitPlace> place = PlaceOfCommit(arguments.file);
   if (!place || arguments.table.version || arguments.proposed) return arguments.table;
@@ -129,9 +129,10 @@ Result CheckCommit(const Arguments& arguments, const Client& client) {
     return delta_log::ReadFiles(log, request.current().version());
   };
   const auto [result, unread] =
-      arguments.proposed           ? delta_log::Judged{client.ValidateCommit(request)}
-      : IsTableFolder(before.path) ? delta_log::JudgeCommit(client, request, commit, list_files)
-                                   : delta_log::Judged{client.ValidateCommitFile(request, commit)};
+      arguments.proposed ? delta_log::CommitAnswer{client.ValidateCommit(request)}
+      : IsTableFolder(before.path)
+          ? delta_log::AskAboutCommit(client, request, commit, list_files)
+          : delta_log::CommitAnswer{client.ValidateCommitFile(request, commit)};
   RETURN_IF_ERROR(unread);
   return Report(arguments, result, [&](const auto& response) {
     if (!request.has_current()) {

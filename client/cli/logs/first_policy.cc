@@ -16,7 +16,7 @@ namespace deltapolicy::cli {
 namespace {
 
 // More schemas than this would drown the rule.
-constexpr size_t kMostNameGlobs = 20;
+constexpr size_t kMaxNameGlobs = 20;
 
 // JSON's strings are YAML's too.
 template <typename Texts>
@@ -106,7 +106,7 @@ std::string FirstPolicy::Text() const {
   std::vector<std::string> locations;
   for (const std::string& root : roots_) locations.insert(locations.end(), {root, root + "/*"});
   const bool any_name =
-      name_globs_.empty() || name_globs_.contains("*") || name_globs_.size() > kMostNameGlobs;
+      name_globs_.empty() || name_globs_.contains("*") || name_globs_.size() > kMaxNameGlobs;
   const auto count = [](std::string* out, const auto& feature) {
     absl::StrAppend(out, "    #   ", Printable(feature.first), ": ",
                     Counted(feature.second, "table"), "\n");

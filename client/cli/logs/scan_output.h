@@ -20,7 +20,7 @@ absl::Status WriteScanHtml(ScanRows& rows, const std::vector<std::string>& engin
 
 inline constexpr std::string_view kLogNotVerified = "With --quick, the logs were not verified.";
 inline constexpr std::string_view kFilesNotLookedAt =
-    "The data files were not looked at; --files does that.";
+    "The data files were not checked; use --files for that.";
 
 std::string StatusWord(v1::TableStatus status);
 

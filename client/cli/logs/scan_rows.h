@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
-#include <memory>
 #include <string>
 #include <vector>
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "client/input/files.h"
 #include "deltapolicy/v1/scan.pb.h"
 
 namespace deltapolicy::cli {
@@ -30,11 +30,7 @@ class ScanRows {
     int64_t offset;
     size_t bytes;
   };
-  struct Closer {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-  };
-
-  std::unique_ptr<std::FILE, Closer> file_;
+  OwnedFile file_;
   std::vector<Stored> index_;
   int64_t end_ = 0;
   absl::Status status_;

@@ -13,8 +13,8 @@
 namespace deltapolicy::cli {
 namespace {
 
-constexpr size_t kMostTablesShown = 25;
-constexpr size_t kMostBlockersShown = 10;
+constexpr size_t kMaxTablesShown = 25;
+constexpr size_t kMaxBlockersShown = 10;
 
 using AccessCounts = std::map<v1::Access, size_t>;
 
@@ -86,10 +86,10 @@ void PrintBlockers(const Tally& tally) {
   std::vector<std::pair<std::string, size_t>> sorted(tally.read_blockers.begin(),
                                                      tally.read_blockers.end());
   std::ranges::stable_sort(sorted, std::greater(), [](const auto& entry) { return entry.second; });
-  sorted.resize(std::min(sorted.size(), kMostBlockersShown));
+  sorted.resize(std::min(sorted.size(), kMaxBlockersShown));
   Rows rows;
   for (const auto& [name, count] : sorted) rows.push_back({name, Counted(count, "table")});
-  PrintSection("What keeps readers out:", rows);
+  PrintSection("What blocks readers:", rows);
 }
 
 }  // namespace
@@ -107,11 +107,11 @@ absl::Status PrintScanSummary(ScanRows& rows, const std::vector<std::string>& en
     tally.Add(row);
     if (row.status() == v1::TABLE_STATUS_HEALTHY) return;
     worst.emplace(row.status(), row);
-    if (++unhealthy > kMostTablesShown) worst.erase(std::prev(worst.end()));
+    if (++unhealthy > kMaxTablesShown) worst.erase(std::prev(worst.end()));
   }));
   for (const auto& [status, row] : worst) PrintTable(row);
-  if (unhealthy > kMostTablesShown) {
-    PrintLine(absl::StrCat("... and ", unhealthy - kMostTablesShown,
+  if (unhealthy > kMaxTablesShown) {
+    PrintLine(absl::StrCat("... and ", unhealthy - kMaxTablesShown,
                            " more. --html, --csv and --json have them all."));
     PrintLine();
   }

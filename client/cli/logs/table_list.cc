@@ -50,11 +50,9 @@ absl::StatusOr<std::vector<delta_log::ListedTable>> ParseTableList(std::string_v
       std::string name = Unquoted(cells[at]);
       // Such a name would match no rule, and the table would pass for healthy.
       if (!absl::StrContains(name, '`') && RE2::PartialMatch(name, *kNotInName))
-        return LineFault(
-            number,
-            absl::StrCat(
-                Quote(name),
-                " is no name; put one name after each tab, and backticks around an unusual one"));
+        return LineFault(number, absl::StrCat(Quote(name),
+                                              " is not a valid name; put one name after each tab, "
+                                              "and backticks around an unusual one"));
       if (!name.empty()) table.names.push_back(std::move(name));
     }
   }

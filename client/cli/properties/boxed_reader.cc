@@ -32,7 +32,7 @@ class BoxReader {
     if (line.text.starts_with('|') && divider_ != 0) return ReadRow(line);
     if (absl::Status s = CheckNoRowsLeftOut(line.number, line.text); !s.ok()) return s;
     if (open_line_ != 0) return LineFault(line.number, "this is not a row of the table");
-    if (IsShellChatter(line.text)) return absl::OkStatus();
+    if (IsPromptOrTiming(line.text)) return absl::OkStatus();
     return LineFault(line.number, "there is text outside the table; remove the line");
   }
 

@@ -14,14 +14,14 @@ namespace deltapolicy::cli {
 namespace {
 
 // Aliases could make a small file endless.
-constexpr int kMostNodes = 1'000'000;
+constexpr int kMaxNodes = 1'000'000;
 
 int LineOf(const YAML::Node& node) { return node.Mark().line + 1; }
 
 absl::StatusOr<std::vector<YAML::Node>> FindSettings(const YAML::Node& root) {
   std::vector<YAML::Node> found, pending = {root};
   for (size_t at = 0; at < pending.size(); ++at) {
-    if (pending.size() > kMostNodes) return LineFault(1, "it has more than a million values");
+    if (pending.size() > kMaxNodes) return LineFault(1, "it has more than a million values");
     const YAML::Node node = pending[at];
     for (const auto& child : node) {
       const bool is_settings = node.IsMap() && child.first.Scalar() == "spark_conf";
@@ -33,7 +33,7 @@ absl::StatusOr<std::vector<YAML::Node>> FindSettings(const YAML::Node& root) {
 
 absl::Status ReadAll(const std::vector<YAML::Node>& clusters, Entries& entries) {
   std::map<std::string, std::string> first;
-  int64_t left = kMostNodes;
+  int64_t left = kMaxNodes;
   for (const YAML::Node& cluster : clusters) {
     if (!cluster.IsMap() && !cluster.IsNull())
       return LineFault(LineOf(cluster), "spark_conf is not a map of settings");

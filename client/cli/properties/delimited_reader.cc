@@ -93,7 +93,7 @@ absl::StatusOr<std::vector<Row>> SplitRows(std::string_view text, char delimiter
     const std::string_view start = text;
     const std::string_view line = text.substr(0, text.find('\n'));
     if (absl::Status s = CheckNoRowsLeftOut(number, line); !s.ok()) return s;
-    if (IsBlankOrComment(line) || IsShellChatter(line) || IsSeparatorHint(line)) {
+    if (IsBlankOrComment(line) || IsPromptOrTiming(line) || IsSeparatorHint(line)) {
       text.remove_prefix(line.size());
     } else {
       absl::StatusOr<Row> row = TakeRow(text, delimiter, number);
@@ -180,7 +180,7 @@ absl::Status CheckGuessedRows(const std::vector<Row>& rows, char delimiter) {
 
 std::optional<char> DelimiterOf(std::string_view text) {
   std::vector<Line> lines = SignificantLines(text);
-  std::erase_if(lines, [](const Line& line) { return IsShellChatter(line.text); });
+  std::erase_if(lines, [](const Line& line) { return IsPromptOrTiming(line.text); });
   if (lines.empty()) return std::nullopt;
   if (IsSeparatorHint(lines[0].text)) return lines[0].text[4];
   // A title may stand above the heading.

@@ -82,7 +82,7 @@ std::vector<Line> SignificantLines(std::string_view text) {
   return lines;
 }
 
-bool IsShellChatter(std::string_view line) {
+bool IsPromptOrTiming(std::string_view line) {
   return line.starts_with("Time taken: ") || IsRowCount(line) || IsStatement(line);
 }
 

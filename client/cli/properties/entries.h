@@ -42,7 +42,7 @@ bool IsBlankOrComment(std::string_view line);
 std::vector<Line> SignificantLines(std::string_view text);
 
 // What a SQL shell prints around the rows: the statement, a timing or a row count.
-bool IsShellChatter(std::string_view line);
+bool IsPromptOrTiming(std::string_view line);
 
 // Fails for the footer with which Spark's show() says that it left rows out.
 absl::Status CheckNoRowsLeftOut(int number, std::string_view line);

@@ -281,7 +281,7 @@ class Client:
         table_location: str = "",
         current_file_count: int | None = None,
     ) -> api.ValidateCommitResponse:
-        """Judges a commit of any size: its text, or the pathlib.Path of its file.
+        """Checks a commit of any size: its text, or the pathlib.Path of its file.
 
         `current` is None for a first commit, and then the `table` of the last response.
         """
@@ -294,11 +294,11 @@ class Client:
         )
         if isinstance(commit, os.PathLike):
             path = pathlib.Path(commit)
-            return self._judge(header, path.stat().st_size, lambda: path.open("rb"))
+            return self._validate(header, path.stat().st_size, lambda: path.open("rb"))
         if isinstance(commit, str) and re.fullmatch(r"[^{\n]+\.json", commit):
             raise ValueError("a string is the commit's text; give a file as a pathlib.Path")
         data = commit.encode() if isinstance(commit, str) else commit
-        return self._judge(header, len(data), lambda: io.BytesIO(data))
+        return self._validate(header, len(data), lambda: io.BytesIO(data))
 
     def call(self, request: Message) -> Any:
         """Any unary RPC, chosen by the type of its request.
@@ -314,7 +314,7 @@ class Client:
         method = getattr(self._stub, request.DESCRIPTOR.name.removesuffix("Request"))
         return self._allowed(self._retry(method, lambda: filled, self._deadline))
 
-    def _judge(
+    def _validate(
         self, header: api.ValidateCommitRequest, size: int, open_commit: Callable[[], BinaryIO]
     ) -> api.ValidateCommitResponse:
         with open_commit() as file:

@@ -17,7 +17,7 @@ namespace deltapolicy::http {
 namespace {
 
 // OpenSSL counts in an int.
-constexpr size_t kMostAtOnce = 1 << 20;
+constexpr size_t kMaxAtOnce = 1 << 20;
 
 // As gRPC names a peer: by its first alternative name, or else by its common name.
 std::string NameIn(const X509* certificate) {
@@ -94,7 +94,7 @@ Transport::Progress Transport::Read(std::span<char> into) {
     return ProgressOf(recv(socket_, into.data(), into.size(), 0), Progress::kReadable);
   ERR_clear_error();
   return ProgressOfTls(
-      SSL_read(tls_.get(), into.data(), static_cast<int>(std::min(into.size(), kMostAtOnce))));
+      SSL_read(tls_.get(), into.data(), static_cast<int>(std::min(into.size(), kMaxAtOnce))));
 }
 
 Transport::Progress Transport::Write(std::string_view bytes) {
@@ -102,7 +102,7 @@ Transport::Progress Transport::Write(std::string_view bytes) {
     return ProgressOf(send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL), Progress::kWritable);
   ERR_clear_error();
   return ProgressOfTls(
-      SSL_write(tls_.get(), bytes.data(), static_cast<int>(std::min(bytes.size(), kMostAtOnce))));
+      SSL_write(tls_.get(), bytes.data(), static_cast<int>(std::min(bytes.size(), kMaxAtOnce))));
 }
 
 Transport::Progress Transport::ProgressOfTls(int result) const {

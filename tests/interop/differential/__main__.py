@@ -1,4 +1,13 @@
-"""Compares the server's answers with Delta Spark's. See docs/spark-agreement.md."""
+"""Compares the server's answers with Delta Spark's. See docs/spark-agreement.md.
+
+Sequences of up to 14 statements run on one empty table, and each is planned from the table that
+Spark left. Column ids and the values of engine-assigned keys are not compared. An error class is,
+if it is DELTA_* or WRONG_COLUMN_*. CheckSql gets the text of all the table's statements so far, in
+varied spellings. A schema that SQL cannot declare goes through DeltaTableBuilder.
+
+The lists of features and properties are compared with Spark's registries, DescribeTable with
+Snapshot.getProperties, and the RPCs on keys and values with DeltaConfigs.
+"""
 
 import argparse
 import collections

@@ -1,4 +1,7 @@
-"""Where the server differs from a local Delta Spark on purpose. See docs/spark-agreement.md."""
+"""Where the server differs from a local Delta Spark on purpose. See docs/spark-agreement.md.
+
+These are counted apart from disagreements. Any answer but the one given here is a disagreement.
+"""
 
 import json
 import re
@@ -67,11 +70,14 @@ DIFFERENCES: dict[str, tuple[str, list[Pin]]] = {
         r"DELTA_MISSING_ICEBERG_CLASS|errorsWithDocsLinks",
         [as_committed, with_formats],
     ),
+    # A REPLACE commits, and then fails on the session catalog's old partition columns.
     "stale catalog entry": (r"Corrupted table metadata detected", [as_committed]),
+    # 3.2 cannot resolve İd beside id when a session default maps the columns.
     "unresolved name": (
         r"DELTA_CANNOT_RESOLVE_COLUMN.*[İı]",
         [denied_with("INVALID_COLUMN_MAPPING", "DELTA_ICEBERG_COMPAT_VIOLATION")],
     ),
+    # 3.3 and 4.0 crash on moving or renaming a column.
     "void beside type widening": (r"MatchError: \(NullType,NullType\)", [as_without_void]),
     "downgrade by REPLACE": (
         re.escape(DOWNGRADE_ALLOWED),

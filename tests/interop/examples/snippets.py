@@ -4,8 +4,8 @@ import pathlib
 import subprocess
 import tempfile
 
+from tests.docs.pages import blocks
 from tests.interop import packages
-from tests.interop.installs.pages import blocks
 from tests.support.server import ROOT
 
 CPP = """{includes}

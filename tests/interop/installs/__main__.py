@@ -7,9 +7,9 @@ import subprocess
 import sys
 import tempfile
 
+from tests.docs.pages import blocks
 from tests.interop import java
 from tests.interop.installs import schema
-from tests.interop.installs.pages import blocks
 from tests.interop.tally import Tally, failing_with
 from tests.support.operating import self_sign
 from tests.support.server import CLI, ROOT, SERVER, running_server

@@ -5,8 +5,8 @@ import re
 import subprocess
 import sys
 
+from tests.docs.pages import blocks
 from tests.interop import packages
-from tests.interop.installs.pages import blocks
 from tests.support.server import ROOT
 
 SCHEMA = ROOT / "docs/policy.schema.json"

@@ -1,4 +1,4 @@
-"""The kinds of damage that one commit cannot show. docs/commits.md names each.
+"""The kinds of damage that one commit cannot show. docs/commits.md sums them up.
 
 Each is told by what was damaged and by how the engine failed, and never by the gate's silence.
 """

@@ -40,7 +40,7 @@ def storage_options(tally, lake):
                     job(write)
         with tally.check("run says why those failed"):
             job.await_log("cannot see commits in a tunnel")
-            job.await_log("The gate serves only the store")
+            job.await_log("The gateway serves only the store")
 
 
 def duckdb(tally, lake):
@@ -82,4 +82,4 @@ def around_the_gate(tally, lake):
         job(f"""db.execute("SET http_proxy = ''"); {INSERT}""")
         assert lake.versions(table) == [0, 1]
         assert job.finish() == 1
-        assert "judged 0 commits" in job.log() and "was not checked" in job.log(), job.log()
+        assert "checked 0 commits" in job.log() and "was not checked" in job.log(), job.log()

@@ -1,5 +1,6 @@
 """What deltalake, Polars and DuckDB can do to a table, each step with the rows that it leaves."""
 
+from tests.docs.pages import blocks
 from tests.interop import packages
 from tests.interop.s3.lake import DENIED
 from tests.interop.tally import failing_with
@@ -43,11 +44,14 @@ POLARS = {
 }
 DUCKDB = """
 import duckdb, importlib.resources
-def attach(table, endpoint, use_ssl=False):
+def connect():
     db = duckdb.connect(config={"autoinstall_known_extensions": False})
     for name in ("httpfs", "delta"):
         folder = importlib.resources.files(f"duckdb_extension_{name}") / "extensions"
         db.execute(f"LOAD '{folder}/v{duckdb.__version__}/{name}.duckdb_extension'")
+    return db
+def attach(table, endpoint, use_ssl=False):
+    db = connect()
     if use_ssl:
         db.execute(f"SET ca_cert_file = '{os.environ['SSL_CERT_FILE']}'")
     # Without an ENDPOINT, the delta extension would go to AWS whatever the environment says.
@@ -113,7 +117,9 @@ def duckdb(tally, lake, job, name):
     label, table = f"{name}: DuckDB", f"s3://lake/{name}/bi/duckdb"
     job(f"{DUCKDB}T = '{table}'; write_deltalake(T, rows(1))")
     with tally.check(f"{label} appends"):
-        job("db = attach(T, os.environ['DUCKDB_S3_ENDPOINT'])")
+        (example,) = blocks("docs/s3.md", "python")
+        example = example.replace("s3://lake/bi/orders' AS orders", f"{table}' AS t")
+        job("db = connect()\n" + example.replace("...", "dummy").replace("eu-west", "us-east"))
         job("""db.execute("INSERT INTO t VALUES (2, 'x')")""")
         assert lake.versions(table) == [0, 1]
         assert job("db.sql('SELECT id FROM t ORDER BY id').fetchall()") == [[1], [2]]

@@ -13,6 +13,7 @@ from pyarrow import fs
 from tests.interop.s3 import nginx
 from tests.interop.scan import stores
 from tests.interop.tally import failing_with
+from tests.support.operating import free_port
 from tests.support.server import CLI, Server
 
 POLICY = f"--policy={pathlib.Path(__file__).with_name('policy.yaml')}"
@@ -145,7 +146,7 @@ class Lake:
 @contextlib.contextmanager
 def running_lake(folder):
     nginx.certificate(folder)
-    tls_port = stores.free_port()
+    tls_port = free_port()
     with stores.seaweedfs(folder / "store") as (port, store):
         front = f"""
             map $ssl_protocol $kind {{ "" plain; default tls; }}

@@ -57,7 +57,7 @@ def as_the_jobs_endpoint(tally, lake, job, name):
             f"s3.copy_object({target}, CopySource='{source}')",
             f"s3.create_multipart_upload({target})",
         ):
-            with failing_with("DeltaPolicyDenied", "cannot be judged"):
+            with failing_with("DeltaPolicyDenied", "cannot be checked"):
                 job(call)
         assert not lake.files(f"s3://lake/{name}/bi/indirect")
     with tally.check(f"{name}: a data file's multipart upload goes through"):

@@ -6,6 +6,7 @@ import contextlib
 from tests.interop.s3.lake import DENIED, POLICY
 from tests.interop.scan import stores
 from tests.interop.tally import failing_with
+from tests.support.operating import free_port
 from tests.support.server import running_server
 
 APPENDS = 6
@@ -52,7 +53,7 @@ def race(tally, lake):
 
 
 def outage(tally, lake):
-    address, table = f"127.0.0.1:{stores.free_port()}", "s3://lake/outage/bi/t"
+    address, table = f"127.0.0.1:{free_port()}", "s3://lake/outage/bi/t"
     with contextlib.ExitStack() as stack:
 
         def start():

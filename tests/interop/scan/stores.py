@@ -6,7 +6,6 @@ import contextlib
 import json
 import os
 import pathlib
-import socket
 import subprocess
 import threading
 import time
@@ -16,6 +15,7 @@ import urllib.request
 from pyarrow import fs
 
 from tests.interop import packages
+from tests.support.operating import free_port
 
 FAKE_GCS = "github.com/fsouza/fake-gcs-server@v1.56.1"
 CLOSED = "http://127.0.0.1:9"
@@ -41,11 +41,6 @@ IDENTITIES = {
     "lister": ["List"],
     "reader": ["Read", "List"],
 }
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 @contextlib.contextmanager

@@ -35,7 +35,7 @@ def follow(tally, folder, jar, running):
     os.environ["AWS_ENDPOINT_URL"] = f"http://127.0.0.1:{port}"
     os.environ["PATH"] = f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}"
     for step in tutorial.steps():
-        if isinstance(step, tutorial.Command):
+        if not isinstance(step, tutorial.File):
             with tally.check(step.line):
                 step.line = step.line.replace("-- python", f"-- {polars}")
                 step.check(folder, JAR=",".join(map(str, jars)), PYSPARK_PYTHON=sys.executable)

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 
+from tests.docs.pages import commands_of
 from tests.interop import packages, spark
 from tests.interop.tally import failing_with
 from tests.support.server import ROOT
@@ -43,8 +44,8 @@ def check_commands(folder):
         assert _use(folder, f"delta-policy{suffix}", "--version").startswith("delta-policy")
     imports = _use(folder, "delta-policy", "--version", PYTHONPROFILEIMPORTTIME="1")
     assert "deltapolicy_programs" in imports and "grpc" not in imports, imports
-    _use(folder, "delta-policy", "validate", "-p", "delta.appendOnly=true")
-    _use(folder, "delta-policy", "validate", "-p", "delta.apendOnly=true", status=1)
+    for example in commands_of("README.md"):
+        example.check(folder, PATH=str(folder / "venv/bin"), HOME=str(folder))
     # These hand over to the two programs beside the CLI.
     shutil.copytree(ROOT / "tests/samples/lost-vector", folder / "table", dirs_exist_ok=True)
     assert "deletionVectors" in _use(folder, "delta-policy", "describe", "table")
@@ -55,6 +56,8 @@ def check_libraries(folder):
     (package,) = folder.glob("venv/lib/*/site-packages/deltapolicy_programs")
     programs = list(package.glob("bin/*"))
     assert len(programs) == 5, programs
+    licenses = (package / "THIRD_PARTY_LICENSES").read_text()
+    assert re.search(r"==== libgrpc .*\n\s+Apache License", licenses), "a licence text is missing"
     for program in programs:
         trace = _use(folder, program, "--version", LD_DEBUG="libs")
         assert os.environ["DELTA_POLICY_CACHE"] not in trace, f"{program} searches the cache"

@@ -4,8 +4,8 @@ import json
 import os
 import re
 
+from tests.docs.pages import blocks
 from tests.interop import packages
-from tests.interop.installs.pages import blocks
 from tests.interop.wheel.installed import POLICY, run
 from tests.support.server import ROOT
 

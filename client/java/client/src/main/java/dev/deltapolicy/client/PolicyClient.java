@@ -105,7 +105,7 @@ public final class PolicyClient {
   }
 
   /**
-   * Judges the {@code size} bytes of a commit, of any size.
+   * Checks the {@code size} bytes of a commit, of any size.
    *
    * @param header the request, without a commit
    * @throws UncheckedIOException if the commit cannot be read

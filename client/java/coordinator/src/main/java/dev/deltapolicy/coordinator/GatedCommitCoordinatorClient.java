@@ -55,7 +55,7 @@ public final class GatedCommitCoordinatorClient implements CommitCoordinatorClie
   }
 
   /**
-   * Spark passes the state that it is about to commit, which is judged as a new table's.
+   * Spark passes the state that it is about to commit, which is checked as a new table's.
    *
    * @throws GateException unless the state is allowed
    */

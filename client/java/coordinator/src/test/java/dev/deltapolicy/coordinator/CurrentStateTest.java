@@ -127,7 +127,7 @@ final class CurrentStateTest extends Fixture {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void commitThatCouldRuinFilesIsJudgedOnTheLiveOnes(boolean allowed) throws Exception {
+  void commitThatCouldRuinFilesIsCheckedOnTheLiveOnes(boolean allowed) throws Exception {
     staged(1, "{\"add\":{\"path\":\"b\"}}");
     staged(2, "{\"add\":{\"path\":\"c\"}}");
     String[] lines = {readAt(2), "{\"remove\":{\"path\":\"b\"}}", "{\"remove\":{\"path\":\"x\"}}"};

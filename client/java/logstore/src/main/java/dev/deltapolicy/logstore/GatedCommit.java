@@ -122,7 +122,7 @@ final class GatedCommit {
     try {
       return LiveFiles.read(folder.log, version - 1).countFor(commit.lines());
     } catch (IOException | UncheckedIOException unknown) {
-      String doubt = "it could ruin the table's files, which cannot be listed: ";
+      String doubt = "it could break the table's data files, which cannot be listed: ";
       throw new IOException(doubt + unknown.getMessage(), unknown);
     }
   }

@@ -102,7 +102,7 @@ public final class Questions {
   }
 
   /**
-   * Refuses for any error, since no commit may follow to be judged.
+   * Refuses for any error, since no commit may follow to be checked.
    *
    * @param state called only if a rule needs it
    */

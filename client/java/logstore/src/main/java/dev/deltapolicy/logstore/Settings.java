@@ -51,7 +51,7 @@ final class Settings {
     for (String key : values.keySet()) {
       if (!KEYS.contains(key) && !STORE_KEY.matcher(key).matches()) {
         throw fault(
-            key, "is no setting; those are " + String.join(", ", KEYS) + ", logStore.SCHEME.impl");
+            key, "is not a setting. Use " + String.join(", ", KEYS) + ", logStore.SCHEME.impl");
       }
       if (values.get(key).isEmpty()) {
         throw fault(key, "is empty");
@@ -143,7 +143,8 @@ final class Settings {
       }
       return pattern;
     } catch (PatternSyntaxException malformed) {
-      throw fault("namePattern", "is no regular expression: " + malformed.getDescription());
+      throw fault(
+          "namePattern", "is not a valid regular expression: " + malformed.getDescription());
     }
   }
 

@@ -65,7 +65,7 @@ final class BeforeStatement extends Rule<LogicalPlan> {
         return new TableCreation(statement, command).prepare();
       case "CreateDeltaTableCommand":
         if ((Boolean) Scala.get(command, "query", "isEmpty")) {
-          return Likeness.prepare(statement, command);
+          return CreateLike.prepare(statement, command);
         }
         TableChanges.check(statement, command);
         return command;

@@ -12,7 +12,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.ExternalCommandRunner;
 import scala.Function0;
 
-/** CONVERT TO DELTA. It writes no data, so a new table is judged when it commits. */
+/** CONVERT TO DELTA. It writes no data, so a new table is checked when it commits. */
 final class Conversion {
   private Conversion() {}
 

@@ -46,7 +46,7 @@ final class LogStores {
       gateKernel();
     } else {
       LOG.warn(
-          "Delta Policy does not judge commits made through Kernel, which cannot load its jar."
+          "Delta Policy does not check commits made through Kernel, which cannot load its jar."
               + " Give the jar to Spark in the same way as Delta's own.");
     }
   }

@@ -55,7 +55,7 @@ final class Statement {
         .anyMatch(name -> name.endsWith(suffix));
   }
 
-  /** Has the gate judge the table's commits under its name. */
+  /** Has the gate check the table's commits under its name. */
   Target changes(Target table) {
     names.put(table.location, table.name);
     return table;

@@ -22,10 +22,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Which writes are judged, under what name, and what a denial does. */
+/** Which writes are checked, under what name, and what a denial does. */
 final class GatedLogStoreTest extends GateFixture {
   @Test
-  void firstCommitIsJudgedAndWrittenAsItWas() throws IOException {
+  void firstCommitIsCheckedAndWrittenAsItWas() throws IOException {
     conf.set("deltapolicy.namePattern", "([^/]+)\\.db/([^/]+)$");
     write(name(0), "é\r", "", PROTOCOL);
     String text = String.join("\n", json("é\r", "", PROTOCOL, ""));
@@ -44,7 +44,7 @@ final class GatedLogStoreTest extends GateFixture {
         "_staged_commits/00000000000000000001.80a083e8.json",
         "_last_checkpoint"
       })
-  void whatIsNoCommitIsNotJudged(String name) throws IOException {
+  void whatIsNoCommitIsNotChecked(String name) throws IOException {
     Files.createDirectories(log.resolve(name).getParent());
     write(name, "{}");
     assertEquals(List.of(), requests);

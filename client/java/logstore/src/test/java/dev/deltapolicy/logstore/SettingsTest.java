@@ -38,7 +38,7 @@ final class SettingsTest extends GateFixture {
 
   @ParameterizedTest
   @CsvSource({
-    "tls.cafile, x, is no setting",
+    "tls.cafile, x, is not a setting",
     "mode, off, must be enforce or report",
     "deadline, 5, with its unit",
     "namePattern, (, no regular expression",

@@ -26,8 +26,8 @@ final class StateBeforeCommitTest extends GateFixture {
     assertEquals("remembered", idBefore(4));
     plant(name(5), info("another writer's"), metadata("changed"));
     assertEquals("changed", idBefore(6));
-    plant(name(6), info("the new table's"), metadata("anew"));
-    assertEquals("anew", idBefore(7));
+    plant(name(6), info("the new table's"), metadata("again"));
+    assertEquals("again", idBefore(7));
   }
 
   @ParameterizedTest
@@ -59,7 +59,7 @@ final class StateBeforeCommitTest extends GateFixture {
     "VERDICT_DENIED, VERDICT_ALLOWED, OK, true",
     "VERDICT_DENIED, VERDICT_ALLOWED, UNAVAILABLE, false"
   })
-  void commitThatCouldRuinFilesIsJudgedOnTheLiveOnes(
+  void commitThatCouldRuinFilesIsCheckedOnTheLiveOnes(
       Verdict first, Verdict second, Status.Code code, boolean written) throws IOException {
     conf.set("deltapolicy.onOutage", "allow");
     plant(name(0), PROTOCOL, metadata("t"), "{'add':{'path':'a'}}", "{'add':{'path':'b'}}");

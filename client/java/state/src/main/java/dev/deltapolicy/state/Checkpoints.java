@@ -11,7 +11,7 @@ import org.apache.hadoop.fs.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A log's checkpoints, for one read. A damaged one is passed over. Needs Parquet and SLF4J. */
+/** A log's checkpoints, for one read. A damaged one is skipped. Needs Parquet and SLF4J. */
 public final class Checkpoints implements Summary {
   private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
 
@@ -32,7 +32,7 @@ public final class Checkpoints implements Summary {
       try {
         log.readCheckpoint(file, TableState.ACTIONS, state::take);
       } catch (IOException | RuntimeException damaged) {
-        LOG.warn("Passed over the checkpoint {}: {}", file, damaged.toString());
+        LOG.warn("Skipped the checkpoint {}: {}", file, damaged.toString());
       }
     }
   }

@@ -7,7 +7,7 @@ import java.io.IOException;
 
 /**
  * The checksum file of the version that is asked for. It counts only if it names the commit's
- * transaction: the table may have been made anew.
+ * transaction: the table may have been made again.
  */
 public final class Checksum implements Summary {
   private final LogFolder log;

@@ -91,7 +91,7 @@ public final class LiveFiles {
         live.load(log, checkpoint);
         return live;
       } catch (IOException | RuntimeException damaged) {
-        LOG.warn("Passed over the checkpoint {}: {}", checkpoint.files.get(0), damaged.toString());
+        LOG.warn("Skipped the checkpoint {}: {}", checkpoint.files.get(0), damaged.toString());
       }
     }
     return new LiveFiles();

@@ -9,7 +9,7 @@ import org.apache.hadoop.fs.Path;
 
 /**
  * The state after the last commit that its owner wrote to each log. One counts only while the log
- * has that very commit: the table may have been made anew. Safe to share.
+ * has that very commit: the table may have been made again. Safe to share.
  */
 public final class WrittenStates {
   private final Cache<Path, Written> byLog =

@@ -10,9 +10,9 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import scala.Option;
 
-/** CREATE TABLE LIKE. It writes no data, so a new table is judged when it commits. */
-final class Likeness {
-  private Likeness() {}
+/** CREATE TABLE LIKE. It writes no data, so a new table is checked when it commits. */
+final class CreateLike {
+  private CreateLike() {}
 
   /** Gives the plan with the policy's defaults, below the source's properties. */
   static LogicalPlan prepare(Statement statement, LogicalPlan plan) {

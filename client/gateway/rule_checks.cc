@@ -1,4 +1,4 @@
-#include "client/gateway/inquiry.h"
+#include "client/gateway/rule_checks.h"
 
 #include <optional>
 #include <utility>
@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "client/client.h"
 #include "client/gateway/storage_access.h"
-#include "client/log/judge_commit.h"
+#include "client/log/ask_about_commit.h"
 #include "client/outcome.h"
 
 namespace deltapolicy::gateway {
@@ -38,7 +38,7 @@ Request RequestAbout(const TableRef& table) {
 }  // namespace
 
 template <typename Response>
-RulingOr<Response> Inquiry::Take(absl::StatusOr<Response> answer) {
+RulingOr<Response> RuleChecks::Take(absl::StatusOr<Response> answer) {
   const Outcome outcome = OutcomeOf(answer);
   if (outcome == Outcome::kCouldNotAsk) return CouldNotAsk(std::string(answer.status().message()));
   const std::optional<v1::Refusal> refusal = RefusalOf(answer.status());
@@ -48,30 +48,31 @@ RulingOr<Response> Inquiry::Take(absl::StatusOr<Response> answer) {
   return *std::move(answer);
 }
 
-RulingOr<v1::Table> Inquiry::Judge(const v1::ValidateCommitRequest& header,
-                                   const CommitFile& commit,
-                                   absl::FunctionRef<absl::StatusOr<LiveFiles>()> list_files) {
-  delta_log::Judged judged = delta_log::JudgeCommit(client_, header, commit, list_files);
-  RETURN_UNLESS_ALLOWED(FromStorage(judged.unread));
-  if (judged.answer.ok()) operation_ = judged.answer->operation();
-  ASSIGN_OR_STOP(v1::ValidateCommitResponse answer, Take(std::move(judged.answer)));
+RulingOr<v1::Table> RuleChecks::Validate(
+    const v1::ValidateCommitRequest& header, const CommitFile& commit,
+    absl::FunctionRef<absl::StatusOr<LiveFiles>()> list_files) {
+  delta_log::CommitAnswer checked = delta_log::AskAboutCommit(client_, header, commit, list_files);
+  RETURN_UNLESS_ALLOWED(FromStorage(checked.unread));
+  if (checked.answer.ok()) operation_ = checked.answer->operation();
+  ASSIGN_OR_STOP(v1::ValidateCommitResponse answer, Take(std::move(checked.answer)));
   return std::move(*answer.mutable_table());
 }
 
-RulingOr<v1::Table> Inquiry::CheckFirstCommit(const TableRef& table, const CommitFile& commit) {
-  return Judge(RequestAbout<v1::ValidateCommitRequest>(table), commit,
-               []() -> absl::StatusOr<LiveFiles> { return LiveFiles(); });
+RulingOr<v1::Table> RuleChecks::CheckFirstCommit(const TableRef& table, const CommitFile& commit) {
+  return Validate(RequestAbout<v1::ValidateCommitRequest>(table), commit,
+                  []() -> absl::StatusOr<LiveFiles> { return LiveFiles(); });
 }
 
-RulingOr<v1::Table> Inquiry::CheckCommit(
+RulingOr<v1::Table> RuleChecks::CheckCommit(
     const TableRef& table, v1::Table current, const CommitFile& commit,
     absl::FunctionRef<absl::StatusOr<LiveFiles>()> list_files) {
   auto request = RequestAbout<v1::ValidateCommitRequest>(table);
   *request.mutable_current() = std::move(current);
-  return Judge(request, commit, list_files);
+  return Validate(request, commit, list_files);
 }
 
-Ruling Inquiry::CheckCatalogChange(v1::CheckCatalogChangeRequest request, StateReader read_state) {
+Ruling RuleChecks::CheckCatalogChange(v1::CheckCatalogChangeRequest request,
+                                      StateReader read_state) {
   absl::StatusOr<v1::CheckCatalogChangeResponse> answer = client_.CheckCatalogChange(request);
   if (answer.ok() && answer->needs_table()) {
     RulingOr<std::optional<v1::Table>> state = read_state();
@@ -85,46 +86,47 @@ Ruling Inquiry::CheckCatalogChange(v1::CheckCatalogChangeRequest request, StateR
   return Take(std::move(answer)).ruling();
 }
 
-Ruling Inquiry::CheckRegistration(const TableRef& table, StateReader read_state) {
+Ruling RuleChecks::CheckRegistration(const TableRef& table, StateReader read_state) {
   auto request = RequestAbout<v1::CheckCatalogChangeRequest>(table);
   request.mutable_register_table();
   return CheckCatalogChange(std::move(request), read_state);
 }
 
-Ruling Inquiry::CheckRename(const TableRef& table, const std::string& new_name,
-                            StateReader read_state) {
+Ruling RuleChecks::CheckRename(const TableRef& table, const std::string& new_name,
+                               StateReader read_state) {
   auto request = RequestAbout<v1::CheckCatalogChangeRequest>(table);
   request.mutable_rename_table()->set_new_name(new_name);
   return CheckCatalogChange(std::move(request), read_state);
 }
 
-Ruling Inquiry::CheckDrop(const TableRef& table) {
+Ruling RuleChecks::CheckDrop(const TableRef& table) {
   auto request = RequestAbout<v1::CheckCatalogChangeRequest>(table);
   request.mutable_drop_table();
   return Take(client_.CheckCatalogChange(request)).ruling();
 }
 
-Ruling Inquiry::CheckNamespaceDrop(const std::string& name, bool is_catalog) {
+Ruling RuleChecks::CheckNamespaceDrop(const std::string& name, bool is_catalog) {
   v1::CheckCatalogChangeRequest request;
   request.mutable_drop_namespace()->set_name(name);
   request.mutable_drop_namespace()->set_is_catalog(is_catalog);
   return Take(client_.CheckCatalogChange(request)).ruling();
 }
 
-RulingOr<std::map<std::string, std::string>> Inquiry::DefaultsFor(const TableRef& table) {
+RulingOr<std::map<std::string, std::string>> RuleChecks::DefaultsFor(const TableRef& table) {
   ASSIGN_OR_STOP(
       const v1::MergeSessionDefaultsResponse answer,
       Take(client_.MergeSessionDefaults(RequestAbout<v1::MergeSessionDefaultsRequest>(table))));
   return std::map<std::string, std::string>(answer.properties().begin(), answer.properties().end());
 }
 
-Ruling Inquiry::CheckNamespaceRename() {
+Ruling RuleChecks::CheckNamespaceRename() {
   v1::CheckCatalogChangeRequest request;
   request.mutable_rename_namespace();
   return Take(client_.CheckCatalogChange(request)).ruling();
 }
 
-RulingOr<std::map<std::string, std::string>> Inquiry::DisplayedProperties(const v1::Table& table) {
+RulingOr<std::map<std::string, std::string>> RuleChecks::DisplayedProperties(
+    const v1::Table& table) {
   v1::DescribeTableRequest request;
   *request.mutable_table() = table;
   absl::StatusOr<v1::DescribeTableResponse> answer = client_.DescribeTable(request);

@@ -1,5 +1,5 @@
-#ifndef CLIENT_LOG_JUDGE_COMMIT_H_
-#define CLIENT_LOG_JUDGE_COMMIT_H_
+#ifndef CLIENT_LOG_ASK_ABOUT_COMMIT_H_
+#define CLIENT_LOG_ASK_ABOUT_COMMIT_H_
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
@@ -8,7 +8,7 @@
 
 namespace deltapolicy::delta_log {
 
-struct Judged {
+struct CommitAnswer {
   absl::StatusOr<v1::ValidateCommitResponse> answer;
   // Why the commit or the table's files could not be read, in which case there is no answer.
   absl::Status unread = {};
@@ -16,9 +16,10 @@ struct Judged {
 
 // Asks about a commit. Listing a table's files is slow, so `list_files` is called only when their
 // count can change the answer.
-Judged JudgeCommit(const Client& client, v1::ValidateCommitRequest header, const CommitFile& commit,
-                   absl::FunctionRef<absl::StatusOr<LiveFiles>()> list_files);
+CommitAnswer AskAboutCommit(const Client& client, v1::ValidateCommitRequest header,
+                            const CommitFile& commit,
+                            absl::FunctionRef<absl::StatusOr<LiveFiles>()> list_files);
 
 }  // namespace deltapolicy::delta_log
 
-#endif  // CLIENT_LOG_JUDGE_COMMIT_H_
+#endif  // CLIENT_LOG_ASK_ABOUT_COMMIT_H_

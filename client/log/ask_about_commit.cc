@@ -1,4 +1,4 @@
-#include "client/log/judge_commit.h"
+#include "client/log/ask_about_commit.h"
 
 #include <algorithm>
 #include <string>
@@ -20,8 +20,9 @@ bool RestsOnFileCount(const v1::Finding& finding) {
 
 }  // namespace
 
-Judged JudgeCommit(const Client& client, v1::ValidateCommitRequest header, const CommitFile& commit,
-                   absl::FunctionRef<absl::StatusOr<LiveFiles>()> list_files) {
+CommitAnswer AskAboutCommit(const Client& client, v1::ValidateCommitRequest header,
+                            const CommitFile& commit,
+                            absl::FunctionRef<absl::StatusOr<LiveFiles>()> list_files) {
   absl::Status unread;
   const CommitFile watched{commit.size, [&](int64_t at, int64_t count) {
                              absl::StatusOr<std::string> piece = commit.read(at, count);

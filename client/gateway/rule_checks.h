@@ -1,5 +1,5 @@
-#ifndef CLIENT_GATEWAY_INQUIRY_H_
-#define CLIENT_GATEWAY_INQUIRY_H_
+#ifndef CLIENT_GATEWAY_RULE_CHECKS_H_
+#define CLIENT_GATEWAY_RULE_CHECKS_H_
 
 #include <map>
 #include <string>
@@ -28,12 +28,12 @@ struct TableRef {
 };
 
 // One request's questions to the rules. A denial's reason has each error, with its rule and fix.
-class Inquiry {
+class RuleChecks {
  public:
   // The client must outlive it.
-  explicit Inquiry(const Client& client) : client_(client) {}
+  explicit RuleChecks(const Client& client) : client_(client) {}
 
-  // Each gives the state after the commit. `list_files` is as for delta_log::JudgeCommit().
+  // Each gives the state after the commit. `list_files` is as for delta_log::AskAboutCommit().
   RulingOr<v1::Table> CheckFirstCommit(const TableRef& table, const CommitFile& commit);
   RulingOr<v1::Table> CheckCommit(const TableRef& table, v1::Table current,
                                   const CommitFile& commit,
@@ -56,15 +56,15 @@ class Inquiry {
 
   // Those of all the answers so far.
   const FindingList& findings() const { return findings_; }
-  // What the last commit that was judged calls itself.
+  // What the last commit that was checked calls itself.
   const std::string& operation() const { return operation_; }
 
  private:
   template <typename Response>
   RulingOr<Response> Take(absl::StatusOr<Response> answer);
 
-  RulingOr<v1::Table> Judge(const v1::ValidateCommitRequest& header, const CommitFile& commit,
-                            absl::FunctionRef<absl::StatusOr<LiveFiles>()> list_files);
+  RulingOr<v1::Table> Validate(const v1::ValidateCommitRequest& header, const CommitFile& commit,
+                               absl::FunctionRef<absl::StatusOr<LiveFiles>()> list_files);
   Ruling CheckCatalogChange(v1::CheckCatalogChangeRequest request, StateReader read_state);
 
   const Client& client_;
@@ -74,4 +74,4 @@ class Inquiry {
 
 }  // namespace deltapolicy::gateway
 
-#endif  // CLIENT_GATEWAY_INQUIRY_H_
+#endif  // CLIENT_GATEWAY_RULE_CHECKS_H_
