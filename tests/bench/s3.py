@@ -122,7 +122,7 @@ def _appends(run: Run) -> list[Row]:
 
             gated(APPEND), bare(APPEND)
             rounds = [(*append(gated), *append(bare)) for _ in range(1 + run.scaled(20))]
-            lake.check_all_were_judged(gated, "gated")
+            lake.check_all_were_checked(gated, "gated")
     ours, our_requests, theirs, their_requests = zip(*rounds[1:], strict=True)
     more = max(a - b for a, b in zip(our_requests, their_requests, strict=True))
     return [

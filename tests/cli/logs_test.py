@@ -250,13 +250,14 @@ def test_files_are_looked_for_on_request(tmp_path):
         tmp_path / "t", {0: [START[0], metadata({"delta.enableDeletionVectors": "true"}), *files]}
     )
     make_table(table, {1: [remove("gone"), remove("g"), add("g", deletionVector=vector)]})
-    assert codes(table) == [] and "not looked at" in cli("scan", table).out
+    assert codes(table) == [] and "data files were not checked" in cli("scan", table).out
     assert [code for _, code in codes(table, "--files")] == ["DATA_FILE_MISSING"] * 4
     for path in (table / "p=a b/f", tmp_path / "outside", table / "g"):
         write(path, "x")
     vectors = write(table / "ab/deletion_vector_d2c639aa-8816-431a-aaf6-d3fe2512ff61.bin", "x" * 52)
     assert (
-        codes(table, "--files") == [] and "not looked at" not in cli("scan", table, "--files").out
+        codes(table, "--files") == []
+        and "data files were not checked" not in cli("scan", table, "--files").out
     )
     write(vectors, "x" * 51)
     write(table / "g", "xx")

@@ -138,10 +138,10 @@ def test_a_table_that_the_scan_could_not_read_is_not_new(tmp_path, policy, scrip
     [
         ('{location: "s3://l/{a}", name: "{b}"}', "uses {b}"),
         ('{location: "s3://l/{a}/{a}", name: "{a}"}', "twice"),
-        ('{location: "s3://l/{a", name: x}', "no location pattern"),
+        ('{location: "s3://l/{a", name: x}', "not a location pattern"),
         ('{location: "lake/{a}", name: x}', "whole location"),
-        ('{location: "s3://l/*", name: "x.*"}', "no name"),
-        ('{location: "s3://l/*"}', "no name"),
+        ('{location: "s3://l/*", name: "x.*"}', "not a name"),
+        ('{location: "s3://l/*"}', "not a name"),
     ],
 )
 def test_a_bad_name_pattern_is_refused(tmp_path, entry, cause):

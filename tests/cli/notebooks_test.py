@@ -165,7 +165,7 @@ def test_placeholders_and_go_lines_are_read_by_option(tmp_path):
 
 def test_a_notebook_that_is_no_json_is_refused(tmp_path):
     run = cli("check-sql", write(tmp_path / "a.ipynb", '{"cells": ['), code=2)
-    assert "no Jupyter notebook" in run.out + run.err
+    assert "not a Jupyter notebook" in run.out + run.err
 
 
 def test_a_folder_runs_in_flyways_order(tmp_path):

@@ -174,7 +174,7 @@ def test_a_list_names_tables_and_is_not_searched(lake):
         (["{lake}/../nothing"], "no Delta table"),
         (["{lake}", "--engine=trino@1"], "trino@449"),
         (["{lake}", "--name-pattern=prod"], "needs a group"),
-        (["{lake}", "--name-pattern=("], "no regular expression"),
+        (["{lake}", "--name-pattern=("], "not a valid regular expression"),
         (["{lake}", "--require=read"], "needs --engine"),
         (["{lake}", "--html={lake}/absent/page.html"], "cannot write"),
     ],

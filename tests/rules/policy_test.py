@@ -185,7 +185,7 @@ def test_requirements_combine_the_matching_rules(stub):
     assert response.bounds["delta.logRetentionDuration"].max == "interval 90 days"
 
 
-def test_an_operators_profile_is_judged(stub):
+def test_an_operators_profile_is_checked(stub):
     result = call(stub, "CheckCompatibility", table=table(), engines=["ours"]).engines[0]
     assert (result.read, result.write) == (api.ACCESS_SUPPORTED, api.ACCESS_UNKNOWN)
 

@@ -56,7 +56,7 @@ def rules(stub, rpc, **fields):
         ),
     ],
 )
-def test_commits_are_judged_by_their_actions(ruled, name, text, expected):
+def test_commits_are_checked_by_their_actions(ruled, name, text, expected):
     assert (
         rules(ruled, "ValidateCommit", tableName=name, current=table(), commitJson=text) == expected
     )

@@ -73,7 +73,7 @@ def test_live_files_decide_a_change_that_could_ruin_them(gate):
     assert [put(gate, 2, commit(remove())).status, put(gate, 3, retyped).status] == [200, 200]
 
 
-def test_a_large_commit_is_judged_to_its_end_and_stored_whole(bucket, gate):
+def test_a_large_commit_is_checked_to_its_end_and_stored_whole(bucket, gate):
     large = commit(*(add(f"part-{n}") for n in range(20_000)))
     assert len(large) > 2e6
     assert b"DUPLICATE" in put(gate, 1, large + json.dumps(add("part-0"))).body

@@ -35,7 +35,7 @@ def ended(process, text=""):
     return process.returncode, out, errors
 
 
-def test_it_says_how_many_commits_it_judged(start):
+def test_it_says_how_many_commits_it_checked(start):
     code, out, errors = ended(start(sys.executable, "-c", COMMITS, FORBIDDEN, APPEND))
     assert (code, out) == (0, "400\n200\n")
     assert errors.endswith("delta-policy: checked 2 commits: 1 allowed, 1 denied.\n")

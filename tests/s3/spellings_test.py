@@ -1,4 +1,4 @@
-"""No way of writing to a commit's key goes unjudged, and other requests go on."""
+"""No way of writing to a commit's key goes unchecked, and other requests go on."""
 
 import pytest
 
@@ -21,14 +21,14 @@ def writes(bucket):
         PATH + "?X-Amz-Algorithm=AWS4-HMAC-SHA256&X-Amz-Signature=ab&x-id=PutObject",
     ],
 )
-def test_each_spelling_of_a_put_is_judged(bucket, gate, target):
+def test_each_spelling_of_a_put_is_checked(bucket, gate, target):
     target = target.format(store=bucket.url, virtual=bucket.url.replace("//", "//lake."))
     assert b"POLICY_FEATURE_DENIED" in send(gate, "PUT", target, FORBIDDEN).body
     assert send(gate, "PUT", target, APPEND).status == 200
     assert bucket.objects[key(1)] == APPEND.encode()
 
 
-def test_an_aws_chunked_body_is_judged_as_it_will_be_stored(bucket, gate):
+def test_an_aws_chunked_body_is_checked_as_it_will_be_stored(bucket, gate):
     assert b"POLICY_FEATURE_DENIED" in send(gate, "PUT", PATH, *in_chunks(FORBIDDEN)).body
     body, headers = in_chunks(APPEND)
     for broken in (body[:-30], body + b"2\r\n{}\r\n0\r\n\r\n", b"x" + body):
@@ -37,7 +37,7 @@ def test_an_aws_chunked_body_is_judged_as_it_will_be_stored(bucket, gate):
     assert bucket.objects[key(1)] == APPEND.encode()
 
 
-def test_what_cannot_be_judged_is_refused(bucket, gate):
+def test_what_cannot_be_checked_is_refused(bucket, gate):
     virtual = bucket.url.replace("//", "//other.")
     for method, target, headers in [
         ("POST", PATH + "?uploads", {}),

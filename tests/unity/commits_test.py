@@ -33,7 +33,7 @@ def test_a_denied_creation_names_its_rule_and_can_be_corrected(writer, catalog):
     assert writer.made().commit(1).status == 200
 
 
-def test_the_file_is_judged_and_not_the_request(writer, catalog):
+def test_the_file_is_checked_and_not_the_request(writer, catalog):
     writer.made().commit(1, DENIED_FEATURE).assert_denied("version 1 of unity.s.bi_orders", RULE)
     writer.commit(1, add("a b%")).assert_denied("INVALID_FILE_PATH")
     assert latest(catalog) == 0
@@ -88,7 +88,7 @@ def test_a_request_that_lies_about_the_table_is_denied(writer, catalog):
     assert latest(catalog) == 0
 
 
-def test_a_creation_is_judged_where_the_catalog_has_it(writer):
+def test_a_creation_is_checked_where_the_catalog_has_it(writer):
     decoy = writer.stage_table("typeWidening").location.replace("/lake/", "/decoy/")
     writer.location = decoy
     writer.write(f"{0:020}.json", "")
@@ -122,7 +122,7 @@ def test_the_catalog_forgets_no_commit_that_the_log_lacks(writer):
     assert writer.update(published=1).status == 200
 
 
-def test_the_catalog_gets_the_one_reading_that_was_judged(writer, catalog):
+def test_the_catalog_gets_the_one_reading_that_was_checked(writer, catalog):
     bad = json.dumps(writer.made().update_body(writer.stage(1, DENIED_FEATURE)))
     good = writer.update_body(writer.stage(1))
     twice = bad[:-1] + "," + json.dumps(good)[1:]

@@ -19,7 +19,7 @@ def test_each_verdict_is_counted_and_logged(start_gateway, policy, tmp_path):
         writer = Writer(gateway.address).made()
         writer.commit(1, DENIED_FEATURE).assert_denied()
         assert writer.commit(1).status == 200
-        # A commit that lost its race is not judged, so it has no verdict.
+        # A commit that lost its race is not checked, so it has no verdict.
         assert writer.commit(1, DENIED_FEATURE).status == 409
         expected = {
             'calls_total{rpc="Update",status="OK"}': 3,

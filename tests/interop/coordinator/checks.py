@@ -119,7 +119,7 @@ def only_a_whole_overwrite_changes_a_type(table: Table) -> None:
     assert table.ids() == ["a"]
 
 
-def retry_is_judged_on_the_winners_protocol(table: Table) -> None:
+def retry_is_checked_on_the_winners_protocol(table: Table) -> None:
     table.create()
     delta = table.spark._jvm.org.apache.spark.sql.delta  # type: ignore[union-attr]
     log = delta.DeltaLog.forTable(table.spark._jsparkSession, str(table.path))
@@ -185,7 +185,7 @@ CHECKS = (
     table_with_timestamps_joins,
     bad_commit_is_refused_once,
     only_a_whole_overwrite_changes_a_type,
-    retry_is_judged_on_the_winners_protocol,
+    retry_is_checked_on_the_winners_protocol,
     large_commit_is_streamed,
     outage_fails_closed_after_retries,
     policy_gates_creation_and_commits,

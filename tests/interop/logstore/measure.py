@@ -42,5 +42,5 @@ def run(folder, delta, jar, gate, commits):
     print(f"with the plug-in: {statistics.median(with_jar):.0f} ms")
     print(f"ratio of {commits} pairs: median {median:.3f}, quartiles {low:.3f} and {high:.3f}")
     # The CREATE is asked about before it runs, and again when it commits.
-    judged = [gate.verdicts(name, "allowed") for name in ("spark_catalog.default.gated", "plain")]
-    assert judged == [WARM_UP + commits + 2, 0], judged
+    checked = [gate.verdicts(name, "allowed") for name in ("spark_catalog.default.gated", "plain")]
+    assert checked == [WARM_UP + commits + 2, 0], checked

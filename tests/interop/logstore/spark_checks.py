@@ -38,7 +38,7 @@ class Table:
         with refused(self.path, *texts):
             self.sql(statement)
 
-    def assert_all_judged(self, asked_twice=0):
+    def assert_all_checked(self, asked_twice=0):
         commits = [*self.path.glob("_delta_log/" + "[0-9]" * 20 + ".json")]
         assert self.gate.verdicts(self.path, "allowed") == len(commits) + asked_twice
 
@@ -59,7 +59,7 @@ class Table:
 def a_denied_create_and_its_corrected_retry(table):
     table.refuses(f"{CREATE} {VECTORS}", *DENIED)
     table.sql(CREATE, "INSERT INTO $t VALUES (1)")
-    table.assert_all_judged()
+    table.assert_all_checked()
 
 
 def a_denied_change_fails_once(table):
@@ -166,7 +166,7 @@ def ddl_and_dml_land(table):
     assert table.ids() == [0, 3, 4, 5, 7, 8]
     table.sql("REPLACE TABLE $t USING delta AS SELECT 'a' AS id")
     # Only the last could ruin files.
-    table.assert_all_judged(asked_twice=1)
+    table.assert_all_checked(asked_twice=1)
 
 
 def a_stream_lands(table):
@@ -177,10 +177,10 @@ def a_stream_lands(table):
     writer.option("checkpointLocation", f"{table.path}_progress")
     assert writer.start(str(table.path)).awaitTermination(600)
     assert table.ids() == [1, 2]
-    table.assert_all_judged()
+    table.assert_all_checked()
 
 
-def clone_and_restore_are_judged(table):
+def clone_and_restore_are_checked(table):
     plain, with_vectors = table.beside("plain"), table.beside("with_vectors")
     plain.sql(CREATE, "INSERT INTO $t VALUES (1)")
     with_vectors.sql(f"{CREATE} {VECTORS}")
@@ -191,10 +191,10 @@ def clone_and_restore_are_judged(table):
         "RESTORE TABLE $t TO VERSION AS OF 0",
     )
     assert table.ids() == [1]
-    table.assert_all_judged()
+    table.assert_all_checked()
 
 
-def the_loser_of_a_race_is_judged_on_the_winners_state(table):
+def the_loser_of_a_race_is_checked_on_the_winners_state(table):
     table.sql(CREATE)
     delta = table.spark._jvm.org.apache.spark.sql.delta
     loser = delta.DeltaLog.forTable(table.spark._jsparkSession, str(table.path)).startTransaction()
@@ -233,8 +233,8 @@ CHECKS = (
     live_files_and_vectors_come_from_sidecars,
     ddl_and_dml_land,
     a_stream_lands,
-    clone_and_restore_are_judged,
-    the_loser_of_a_race_is_judged_on_the_winners_state,
+    clone_and_restore_are_checked,
+    the_loser_of_a_race_is_checked_on_the_winners_state,
     a_table_made_anew_by_others_is_not_taken_for_the_old,
     a_denied_ctas_says_what_it_left,
 )

@@ -1,4 +1,4 @@
-"""Each commit is judged under the name that its statement used."""
+"""Each commit is checked under the name that its statement used."""
 
 import os
 

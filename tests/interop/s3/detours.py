@@ -34,7 +34,7 @@ def storage_options(tally, lake):
                     with failing_with(error):
                         job(write)
                     assert not lake.files(table)
-            with tally.check(f"{label} the store with http:// is judged"):
+            with tally.check(f"{label} the store with http:// is checked"):
                 job(f"OPTIONS = {{'endpoint': '{lake.tls_url.replace('https', 'http')}'}}")
                 with lake.refusing(job, table, *DENIED):
                     job(write)
@@ -64,12 +64,12 @@ def duckdb(tally, lake):
     ):
         job(f"{engines.DUCKDB}T = ROOT + '/bi/t'; write_deltalake(T, rows(1))")
         job(f"db = attach(T, '{store}'); {INSERT}")
-        lake.check_all_were_judged(job, "exempt")
+        lake.check_all_were_checked(job, "exempt")
         assert not lake.plaintext_requests()
 
 
 def around_the_gate(tally, lake):
-    """The docs name these routes as not judged."""
+    """The docs name these routes as not checked."""
     table = "s3://lake/around/bi/t"
     with (
         tally.check("a job that turns its proxy off is not called checked"),

@@ -89,7 +89,7 @@ def deltalake(tally, lake, job, name):
         assert job("ids(T)") == [4, 5, 6, 7]
     with (
         tally.check(f"{label} is denied once, and shows the rule and the fix"),
-        lake.refusing(job, table, *DENIED, "POLICY_FEATURE_DENIED", "Leave out what adds it"),
+        lake.refusing(job, table, *DENIED, "POLICY_FEATURE_DENIED", "clause that adds it"),
     ):
         job("DeltaTable(T).alter.set_table_properties(VECTORS)")
     with tally.check(f"{label} may create outside the rule what it may not under it"):

@@ -22,7 +22,7 @@ def run(tally, lake):
                     job(steps)
                     assert lake.versions(table)
         with tally.check("the gate denied those commits and no others"):
-            lake.check_all_were_judged(job, "faults")
+            lake.check_all_were_checked(job, "faults")
             expected = [(f"s3://lake/faults/{name}", f.version) for name, f in faults.items()]
             assert sorted(lake.decisions("faults", "denied")) == sorted(expected)
             print(f"{len(expected)} denied, {len(lake.decisions('faults', 'allowed'))} allowed")

@@ -46,7 +46,7 @@ def _take_steps(tally, lake, gate, engine, steps, sql, name, table):
             sql(statement.format(t=name, at=table))
             assert lake.files(table) != before, "it did nothing"
             assert [row[0] for row in sql(f"SELECT id FROM {name} ORDER BY id")] == expected
-    with tally.check(f"{engine}: every commit was judged"):
+    with tally.check(f"{engine}: every commit was checked"):
         for version in lake.versions(table) or [0]:
             gate.await_log(f"allowed version {version} of {table}")
 

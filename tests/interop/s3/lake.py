@@ -133,12 +133,12 @@ class Lake:
             yield
         assert self.versions(table) == before, "the log changed"
 
-    def check_all_were_judged(self, job, name):
+    def check_all_were_checked(self, job, name):
         """Ends the job. The store has no commit that the gate did not allow, and `run` says so."""
         assert job.finish() == 0, job.log()[-1500:]
         allowed, denied = self.decisions(name, "allowed"), self.decisions(name, "denied")
         stored = set(self.commits(f"s3://lake/{name}"))
-        assert stored and stored <= set(allowed), f"not judged: {stored - set(allowed)}"
+        assert stored and stored <= set(allowed), f"not checked: {stored - set(allowed)}"
         summary = f": {len(allowed)} allowed, {len(denied)} denied"
         assert summary in job.log().splitlines()[-1], job.log()[-500:]
 

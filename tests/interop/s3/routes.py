@@ -33,6 +33,6 @@ def run(tally, lake):
 
 
 def _check_end(tally, lake, job, name):
-    with tally.check(f"{name}: every commit was judged, and no plaintext went to the TLS port"):
-        lake.check_all_were_judged(job, name)
+    with tally.check(f"{name}: every commit was checked, and no plaintext went to the TLS port"):
+        lake.check_all_were_checked(job, name)
         assert not lake.plaintext_requests(), lake.plaintext_requests()[:5]

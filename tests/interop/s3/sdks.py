@@ -38,7 +38,7 @@ def _check_puts(tally, lake, job, name):
     bad, good = (lake.read(f"s3://lake/{name}/dev/sdk_{each}/{first}") for each in ("bad", "good"))
     for label, way in WAYS.items():
         table, key = f"s3://lake/{name}/bi/{way}", f"{name}/bi/{way}/{first}"
-        with tally.check(f"{name}: {label} is judged, stored as it is, and overwrites nothing"):
+        with tally.check(f"{name}: {label} is checked, stored as it is, and overwrites nothing"):
             with lake.refusing(job, table, *DENIED):
                 job(f"{way}('{key}', {bad})")
             job(f"{way}('{key}', {good})")

@@ -83,7 +83,7 @@ def outage(tally, lake):
             finally:
                 job.receive()
             assert lake.versions(table) == [0, 1] and job("ids(T)") == [1, 2]
-            lake.check_all_were_judged(job, "outage")
+            lake.check_all_were_checked(job, "outage")
 
 
 def report_mode(tally, lake):

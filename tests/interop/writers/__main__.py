@@ -45,7 +45,7 @@ def audit_tables(tally: Tally, root: pathlib.Path, scenarios: list[str]) -> None
             assert logged, f"{tables[0]} holds no table"
             commits[tables[0].parent.name] += map(audit.check_table, logged)
     for writer, counts in commits.items():
-        print(f"{writer}: {sum(counts)} commits in {len(counts)} tables were judged as expected")
+        print(f"{writer}: {sum(counts)} commits in {len(counts)} tables were checked as expected")
 
 
 def main() -> int:
