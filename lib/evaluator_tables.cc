@@ -80,7 +80,8 @@ std::vector<const Engine*> FindEngines(const EngineCatalog& catalog, const Strin
     engines.push_back(catalog.FindLoosely(id));
     if (engines.back() != nullptr) continue;
     findings.Error(Code::UNKNOWN_ENGINE, id,
-                   absl::StrCat("There is no profile of ", Quote(id), "."), catalog.Suggest(id));
+                   absl::StrCat("No engine profile is named ", Quote(id), "."),
+                   catalog.Suggest(id));
   }
   return engines;
 }

@@ -99,7 +99,7 @@ std::string HowToDrop(const Engine& engine, Feature feature, const TableState& t
       steps, ". That leaves checkpointProtection behind",
       blocks_writes ? ", which this engine cannot write. With TRUNCATE HISTORY, run twice 24 hours "
                       "apart, it leaves nothing."
-                    : ", which only writers need.");
+                    : ", which blocks many writers but no readers.");
 }
 
 }  // namespace

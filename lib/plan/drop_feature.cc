@@ -154,7 +154,7 @@ TableState PlanDropFeature(Planner& planner, const TableState& current, std::str
     planner.findings.Warn(
         Code::RESULT_DIFFERS_FROM_REQUEST, NameOf(kCheckpointProtection),
         "The drop leaves checkpointProtection behind, which many writers do not support.",
-        "Drop it later with TRUNCATE HISTORY, or use TRUNCATE HISTORY now.");
+        "To avoid that, add TRUNCATE HISTORY, or drop checkpointProtection later.");
   } else if (in_history || truncate_history) {
     planner.findings.Note(
         Code::DEPENDS_ON_DATA, "history",

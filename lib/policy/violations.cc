@@ -142,7 +142,7 @@ std::string Instead(ChangeKind kind) {
   if (kind == ChangeKind::kRemoveRows) return "Only append, or ask for an exception to the policy.";
   return kind == ChangeKind::kDropTable
              ? "Ask for an exception to the policy."
-             : "Leave it as it is, and put the new form in a new column or table.";
+             : "Use a new column or table instead, or ask for an exception.";
 }
 
 std::string Forbidden(ChangeKind kind, std::string_view column) {

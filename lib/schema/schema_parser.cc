@@ -92,7 +92,7 @@ class SchemaParser {
     if (error == simdjson::DEPTH_ERROR) {
       schema_.too_deep_ = true;
     } else if (error != simdjson::SUCCESS) {
-      Fail(Column::kTopLevel, absl::StrCat("is not JSON (", simdjson::error_message(error), ")"));
+      Fail(Column::kTopLevel, "is not valid JSON");
     } else if (As<std::string_view>(root["type"]) != "struct") {
       Fail(Column::kTopLevel, R"(is not an object whose "type" is "struct")");
     } else {

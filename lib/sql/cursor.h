@@ -18,7 +18,7 @@ using Variables = absl::flat_hash_map<std::string, std::string>;
 // What the session changes about how text is read.
 struct Syntax {
   Release release = kLatestRelease;
-  // A vendor's Spark makes Delta tables without USING, and so does spark.sql.sources.default.
+  // Databricks and Fabric make Delta tables without USING, and so does spark.sql.sources.default.
   bool delta_by_default = false;
   bool vendor = false;
   bool timestamp_is_ntz = false;

@@ -173,7 +173,7 @@ bool Executor::Apply(v1::PlanTableChangeRequest& change, CatalogEntry& entry, St
     stored.engine_assigned_keys.assign(response.engine_assigned_keys().begin(),
                                        response.engine_assigned_keys().end());
   }
-  AdaptToScript(statement, dialect_.vendor.has_value(), own);
+  AdaptToScript(statement, HasOwnSpark(dialect_), own);
   if (!plan && stored.uncertain && RestsOnProperties(change) && !own.Has(Code::LIMIT_EXCEEDED)) {
     // The table may well have what the statement needs.
     own.Revise([](Finding& finding) {

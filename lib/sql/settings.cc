@@ -26,6 +26,10 @@ std::vector<std::string_view> SettingsOfScripts() {
   return keys;
 }
 
+bool HasOwnSpark(const Dialect& dialect) {
+  return dialect.vendor == Vendor::kDatabricks || dialect.vendor == Vendor::kFabric;
+}
+
 Settings::Settings(const StringMap& initial, const StringMap& variables, Dialect dialect,
                    const Limits& limits)
     : dialect_(dialect), max_depth_(limits.max_schema_depth) {
@@ -92,7 +96,7 @@ bool Settings::Is(std::string_view key, std::string_view value) const {
 }
 
 Syntax Settings::syntax() const {
-  const bool vendor = dialect_.vendor.has_value();
+  const bool vendor = HasOwnSpark(dialect_);
   const auto format = variables_.find(kDefaultFormat);
   return {.release = dialect_.release,
           .delta_by_default =

@@ -16,6 +16,9 @@ namespace deltapolicy::sql {
 // The few of Spark's own settings that change what a script means.
 std::vector<std::string_view> SettingsOfScripts();
 
+// Whether scripts run on the vendor's own Spark. The other vendors only add keys and features.
+bool HasOwnSpark(const Dialect& dialect);
+
 // A session as SET and RESET leave it. Every setting is also a variable.
 class Settings {
  public:

@@ -13,7 +13,7 @@ void ReportAbsent(const CatalogEntry& entry, Findings& findings) {
                               entry.dropped ? " has been dropped or renamed."
                                             : " was neither created by the scripts nor given."),
                  entry.dropped ? "Fix the name, or the order of the statements."
-                               : "Give it as it is now, such as with --table NAME=TABLE, or add "
+                               : "Give the existing table, such as with --table NAME=TABLE, or add "
                                  "the script that creates it.");
 }
 

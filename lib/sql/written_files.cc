@@ -26,7 +26,7 @@ bool CheckWrittenFiles(const Statement& statement, const Plan& plan, const Setti
   if (!converts_parquet && !(writes_rows && plan.after.config.IsOn(keys::kChangeDataFeed)))
     return true;
   // Only open-source Spark was seen to refuse them.
-  const Severity severity = plan.after.dialect.vendor ? Severity::kWarning : Severity::kError;
+  const Severity severity = HasOwnSpark(plan.after.dialect) ? Severity::kWarning : Severity::kError;
   if (converts_parquet) {
     findings.Add(severity, Code::DELTA_CONVERSION_UNSUPPORTED_COLUMN_MAPPING,
                  keys::kColumnMappingMode,

@@ -116,6 +116,20 @@ def test_no_spelling_hides_a_change(ruled, text, expected):
     assert check(ruled, START + text, tables=given)[1] == [expected]
 
 
+@pytest.mark.parametrize("vendor", ["", "delta-rs", "kernel", "protocol"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "CREATE TABLE s.u (a INT) TBLPROPERTIES (delta.appendOnly = true)",
+        "CREATE TABLE s.u (a INT) USING delta; CREATE TABLE s.v DEEP CLONE s.u",
+        "CREATE TABLE s.u (a INT) USING delta; COMMENT ON COLUMN s.u.a IS 'x'",
+    ],
+)
+def test_a_vendor_without_a_spark_gets_open_source_sql(ruled, vendor, text):
+    assert check(ruled, text, vendor=vendor)[1] != []
+    assert check(ruled, text, vendor="fabric")[1] == []
+
+
 def test_only_databricks_has_keys(ruled):
     text = "CREATE TABLE s.u (a INT PRIMARY KEY) USING delta"
     assert check(ruled, text, vendor="")[1] == [UNKNOWN]

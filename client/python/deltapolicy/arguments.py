@@ -16,10 +16,16 @@ Script = str | os.PathLike[str]
 _KINDS = {".py": api.FILE_KIND_PYTHON, ".ipynb": api.FILE_KIND_JUPYTER}
 
 
+def mapping(name: str, given: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    if given is not None and not isinstance(given, Mapping):
+        raise TypeError(f"{name} must be a dict, and not {type(given).__name__}")
+    return given or {}
+
+
 def texts(values: Properties | None) -> dict[str, str]:
     """Each value as Spark writes it."""
     written = {}
-    for key, value in (values or {}).items():
+    for key, value in mapping("properties and settings", values).items():
         if not isinstance(value, Value):
             kind = type(value).__name__
             raise TypeError(f"{key!r} must be a string, a boolean or a number, and not {kind}")
@@ -33,8 +39,10 @@ def as_list(names: Iterable[str]) -> list[str]:
 
 
 def schema_string(schema: Any) -> str:
-    if schema is None or isinstance(schema, str):
-        return schema or ""
+    if schema is None or schema == "":
+        return ""
+    if isinstance(schema, str) and schema.lstrip().startswith("{"):
+        return schema
     if isinstance(schema, dict):
         return json.dumps(schema)
     if hasattr(schema, "to_json"):

@@ -14,7 +14,15 @@ from google.protobuf.message import Message
 from google.rpc.error_details_pb2 import ErrorInfo
 from grpc_status import rpc_status
 
-from deltapolicy.arguments import Properties, Script, as_list, schema_string, sql_files, texts
+from deltapolicy.arguments import (
+    Properties,
+    Script,
+    as_list,
+    mapping,
+    schema_string,
+    sql_files,
+    texts,
+)
 from deltapolicy.channel import is_loopback, open_channel
 from deltapolicy.outcomes import CouldNotAsk, Denied
 from deltapolicy.session import needed_settings
@@ -206,7 +214,7 @@ class Client:
         if len(change) != 1 or next(iter(change)) not in kinds:
             raise TypeError(f"plan takes exactly one of: {', '.join(kinds)}")
         ((kind, given),) = change.items()
-        fields = dict(given)
+        fields = dict(mapping(kind, given))
         if "properties" in fields:
             fields["properties"] = texts(fields["properties"])
         for name in fields.keys() & {"keys", "columns", "partition_columns", "clustering_columns"}:
@@ -240,7 +248,7 @@ class Client:
             engines=as_list(engines),
             session_conf=texts(session_conf),
         )
-        for name, table in (tables or {}).items():
+        for name, table in mapping("tables", tables).items():
             state, location = read_table(table)
             request.tables.add(name=name, location=location, table=state)
         return self.call(request)

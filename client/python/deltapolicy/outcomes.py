@@ -28,7 +28,10 @@ class Denied(PolicyError):
         for each in self.findings:
             if each.severity == SEVERITY_ERROR:
                 rule = f" [{each.rule}]" if each.rule else ""
-                lines.append(f"  {each.code}{rule}: {each.message} {each.suggestion}".rstrip())
+                line = f"{each.source.file}:{each.source.line}: " if each.source.line else ""
+                lines.append(
+                    f"  {line}{each.code}{rule}: {each.message} {each.suggestion}".rstrip()
+                )
         return "\n".join(lines)
 
 

@@ -68,10 +68,10 @@ def check_python_without_a_server(folder):
     python = "env", f"PATH={CLI.parent}:{SERVER.parent}:{os.environ['PATH']}", "venv/bin/python"
     run(folder, *python, "-I", script)
 
-    shutil.copytree(folder / "lake/raw/other", folder / "orders")
-    shutil.copy(ROOT / "docs/policies/bi-readable.yaml", folder / "policy.yaml")
+    shutil.copytree(folder / "lake/raw/other", folder / "lake/bi/orders")
+    (folder / "policy.yaml").write_text(blocks("docs/tutorial.md", "yaml")[0])
     plan, commits, spark = blocks("docs/clients.md", "python")
-    assert "[bi-stays-readable]" in run(folder, *python, "-c", plan)
+    assert "[dashboards]" in run(folder, *python, "-c", plan)
     with running_server() as server:
         example = commits.replace("127.0.0.1:50051", server.address)
         assert "0.json is allowed" in run(folder, *python, "-c", example)

@@ -85,7 +85,7 @@ with deltapolicy.local(policy="rules.yaml", deadline=60) as client:
     script.write_text("ALTER TABLE t SET TBLPROPERTIES ('${key}' = true)")
     variables = {"key": "delta.enableDeletionVectors"}
     assert client.check_sql(script, tables={"t": other}, variables=variables).changes
-    with raises(Denied, "[bi]") as caught:
+    with raises(Denied, "V1.sql:1: POLICY_FEATURE_DENIED [bi]") as caught:
         client.check_sql(["SELECT 1", script], tables={"t": good}, variables=variables)
     assert {f.source.file for f in caught[0].findings if f.severity == SEVERITY_ERROR} == {"V1.sql"}
 
@@ -107,6 +107,14 @@ with deltapolicy.local(policy="rules.yaml", deadline=60) as client:
         client.plan_create({"a": None})
     with raises(TypeError, "set_properties"):
         client.plan(good, set_propertys={})
+    with raises(TypeError, "drop_columns must be a dict"):
+        client.plan(good, drop_columns=["id"])
+    with raises(TypeError, "tables must be a dict"):
+        client.check_sql(script, tables="lake.json")
+    with raises(TypeError, "must be a dict"):
+        client.plan_set_properties(good, ["delta.appendOnly"])
+    with raises(TypeError, "Delta's JSON"):
+        client.plan_create(schema="id BIGINT")
     with raises(OSError, "_delta_log"):
         client.check_compliance("lake")
     with raises(ValueError, "pathlib.Path"):
