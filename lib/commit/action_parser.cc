@@ -59,7 +59,10 @@ void ActionParser::ReadStruct(std::string_view name, std::span<const LogField> f
     const std::string_view token = member.raw_json_token();
     const std::string_view earlier = std::exchange(tokens[at], token);
     if (!earlier.empty() && (!is_commit_info_ || fields[at].read_as != Slot::kUnread)) {
-      ReportRepeat(key, !member.is_scalar().value() || earlier != token);
+      // The rest of commitInfo is free-form, so there the last value counts, as it does in Spark.
+      const bool is_state = !is_commit_info_ || fields[at].read_as == Slot::kInCommitTimestamp;
+      ReportRepeat(key, is_state && (!member.is_scalar().value() || earlier != token));
+      if (!is_state) parsed_.present_[static_cast<size_t>(fields[at].read_as)] = false;
     }
     if (json::IsNull(member)) return;
     present[at] = true;

@@ -62,7 +62,7 @@ TEST(Reader, DeniesARepeatedKeyWhoseValuesDiffer) {
   EXPECT_EQ(Gate({}, TableText{.configuration = "'a':'1','b':'','a':'2'"}.MetadataAction()),
             "error REPEATED_KEY");
   EXPECT_EQ(Gate({}, "{'txn':{'appId':'a','version':1},'txn':null}"), "error REPEATED_KEY");
-  EXPECT_EQ(Gate({}, "{'commitInfo':{'operation':'RESTORE','operation':'WRITE'}}"),
+  EXPECT_EQ(Gate({}, "{'commitInfo':{'inCommitTimestamp':1,'inCommitTimestamp':2}}"),
             "error REPEATED_KEY");
 }
 

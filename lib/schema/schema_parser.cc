@@ -187,7 +187,8 @@ class SchemaParser {
       ParseMetadata(at, key, value);
       ++others;
     }
-    if (others > 0 && metadata->size() > 1) CheckKeysDiffer(at, *metadata);
+    if (others > 0 && metadata->size() > 1)
+      CheckKeysDiffer(at, *metadata, /*only_known_keys=*/true);
     if (parent == Column::kTopLevel && columns_[at].Has(kIdentity)) ParseIdentity(at, *metadata);
     schema_.marks_ |= columns_[at].marks;
   }
@@ -310,6 +311,7 @@ class SchemaParser {
   void ParseCollations(int at, dom::element value) {
     const auto collations = As<dom::object>(value);
     if (!collations) return;
+    CheckKeysDiffer(at, *collations);
     absl::flat_hash_map<std::string_view, std::string_view> names;
     for (const auto [path, collation] : *collations) {
       const auto text = As<std::string_view>(collation);
@@ -339,11 +341,11 @@ class SchemaParser {
   }
 
   // Readers differ on which of two values counts.
-  void CheckKeysDiffer(int at, dom::object metadata) {
+  void CheckKeysDiffer(int at, dom::object object, bool only_known_keys = false) {
     keys_.clear();
-    for (const dom::key_value_pair member : metadata) {
-      if (member.key.starts_with("delta.") || member.key.ends_with("_DEFAULT") ||
-          member.key.starts_with("__"))
+    for (const dom::key_value_pair member : object) {
+      if (!only_known_keys || member.key.starts_with("delta.") ||
+          member.key.ends_with("_DEFAULT") || member.key.starts_with("__"))
         keys_.push_back(member.key);
     }
     std::ranges::sort(keys_);
@@ -359,6 +361,7 @@ class SchemaParser {
       column.physical_name = As<std::string_view>(value);
     const auto ids = As<dom::object>(value);
     if (!ids || key != "delta.columnMapping.nested.ids") return;
+    CheckKeysDiffer(at, *ids);
     for (const auto [path, id] : *ids) {
       if (const auto number = As<int64_t>(id)) schema_.nested_ids_.push_back({at, path, *number});
     }
@@ -380,6 +383,7 @@ class SchemaParser {
       return;
     }
     for (const dom::element change : *changes) {
+      if (const auto fields = As<dom::object>(change)) CheckKeysDiffer(at, *fields);
       const auto from = As<std::string_view>(change["fromType"]);
       const auto to = As<std::string_view>(change["toType"]);
       if (from && to) {

@@ -1,6 +1,7 @@
 """How the gate reads a commit file's bytes."""
 
 import base64
+import json
 
 import pytest
 
@@ -8,9 +9,13 @@ from tests.support.commits import VECTOR, VECTORS, gate
 from tests.support.tables import (
     add,
     call,
+    column,
     commit,
     errors,
+    listing,
+    remove,
     table,
+    warnings,
 )
 
 
@@ -67,3 +72,31 @@ def test_a_commit_cut_anywhere_in_a_line_is_denied(stub):
         assert errors(gate(stub, VECTORS, f"{first}\n{line[:end]}")) == [
             ("MALFORMED_COMMIT", "line 2")
         ]
+
+
+@pytest.mark.parametrize(
+    "operations, denied",
+    [('"RESTORE"|"WRITE"', True), ('"RESTORE"|null', True), ('"WRITE"|"RESTORE"', False)],
+)
+def test_the_last_of_two_operations_counts_as_in_spark(stub, operations, denied):
+    fields = ",".join(f'"operation":{each}' for each in operations.split("|"))
+    text = f'{{"commitInfo":{{{fields}}}}}\n{json.dumps(remove())}'
+    response = gate(stub, table(config={"delta.appendOnly": "true"}), text)
+    assert ("REPEATED_KEY", "operation") in warnings(response)
+    assert bool(errors(response)) == denied
+
+
+@pytest.mark.parametrize(
+    "key, value",
+    [
+        ("delta.typeChanges", [{"fromType": "short", "toType": "integer", "TWIN": None}]),
+        ("delta.columnMapping.nested.ids", {"toType": 1, "TWIN": 2}),
+        ("__COLLATIONS", {"toType": "spark.UTF8_BINARY", "TWIN": "spark.UTF8_LCASE"}),
+    ],
+)
+def test_a_key_twice_inside_the_metadata_of_a_column_is_denied(stub, key, value):
+    state = table(columns=[column("id", "integer", metadata={key: value})])
+    text = commit({"protocol": listing("typeWidening")}, {"metaData": state["metaData"]})
+    fault = "INVALID_COLUMN_METADATA", "id"
+    assert fault not in errors(gate(stub, None, text))
+    assert fault in errors(gate(stub, None, text.replace("TWIN", "toType")))

@@ -8,7 +8,7 @@ import pytest
 from tests.interop.mutants.damage import parse, unparse
 from tests.interop.mutants.forbidden import RULES, breaks
 from tests.interop.mutants.gate import Mutant, ask_gate
-from tests.interop.mutants.judge import denied_by_a_rule, judge, outcome_of
+from tests.interop.mutants.judge import OTHER, denied_by_a_rule, judge, outcome_of
 from tests.interop.mutants.written import Written
 from tests.support.server import api
 from tests.support.tables import add, commit, listing, mapped, metadata, remove
@@ -76,16 +76,23 @@ def mutant(path, value):
     return Mutant(LOG, unparse(actions))
 
 
+def keeping_files(given):
+    return Mutant(LOG, unparse([each for each in parse(given.commit) if "remove" not in each]))
+
+
 COLUMN = "2/metaData/schemaString/fields/1"
 HIGHEST_ID = "2/metaData/configuration/delta.columnMapping.maxColumnId"
 TIMESTAMP = "0/commitInfo/inCommitTimestamp"
 GENERATED = mutant(f"{COLUMN}/metadata/delta.generationExpression", "'x'")
+FEED = mutant("2/metaData/configuration/delta.enableChangeDataFeed", "true")
 # One for each rule, in the order of the list.
 FORBIDDEN = [
     Mutant(LOG, LOG[-1][:-3]),
+    Mutant(LOG, LOG[-1].replace(b'"appId"', b'"appId": "other", "appId"')),
     mutant("2/metaData/name", 7),
     mutant("2/metaData/partitionColumns", None),
     mutant("2/metaData/id", ""),
+    keeping_files(mutant("2/metaData/id", "another")),
     mutant("2/metaData/format/provider", 7),
     mutant("4/add/size", 1.0),
     mutant("4/add/modificationTime", None),
@@ -102,6 +109,7 @@ FORBIDDEN = [
     mutant("1/protocol/readerFeatures/1", None),
     mutant("1/protocol/writerFeatures/6", None),
     mutant(f"{COLUMN}/metadata/delta.columnMapping.id", 1),
+    mutant(HIGHEST_ID, ""),
     mutant(HIGHEST_ID, None),
     mutant(HIGHEST_ID, "1"),
     mutant("5/add/deletionVector/offset", "1"),
@@ -113,12 +121,18 @@ FORBIDDEN = [
     mutant("4/add/defaultRowCommitVersion", -1),
     mutant("9/domainMetadata/configuration/rowIdHighWaterMark", "12"),
     mutant("9/domainMetadata/configuration/rowIdHighWaterMark", 11),
+    mutant("2/metaData/configuration/delta.enableRowTracking", "true"),
     mutant("10/domainMetadata/configuration/clusteringColumns", None),
     mutant("0", None),
     mutant(TIMESTAMP, None),
     mutant(TIMESTAMP, "20"),
     mutant(TIMESTAMP, 10),
     mutant("3/remove/dataChange", True),
+    mutant("2/metaData/configuration/delta.constraints.c", "id > 0"),
+    keeping_files(mutant(f"{COLUMN}/type", "long")),
+    mutant(f"{COLUMN}/metadata/delta.typeChanges", ""),
+    Mutant(LOG[:1], FEED.commit.replace(b'"changeDataFeed",', b"")),
+    mutant("2/metaData/configuration/delta.enableIcebergCompatV2", "true"),
     GENERATED,
     mutant(f"{COLUMN}/metadata/delta.identity.highWaterMark", "x"),
     mutant("4/add/stats/minValues/col-1", 5),
@@ -131,6 +145,17 @@ LEGAL = [
     Mutant(LOG, LOG[-1][:-1]),
     mutant("0/commitInfo/engineInfo", 7),
     mutant("2/metaData/name", "orders"),
+    Mutant(LOG, LOG[-1].replace(b'"appId"', b'"appId": "job", "appId"')),
+    Mutant(
+        LOG,
+        LOG[-1].replace(
+            b'"inCommitTimestamp":', b'"txnId": "a", "txnId": "b", "inCommitTimestamp":'
+        ),
+    ),
+    mutant("2/metaData/id", "another"),
+    keeping_files(mutant("2/metaData/name", "orders")),
+    mutant(f"{COLUMN}/type", "binary"),
+    mutant(f"{COLUMN}/metadata/delta.typeChanges", []),
     mutant("4/add/size", 2**63 - 1),
     mutant("4/add/path", "b%20b.parquet"),
     mutant("4/add/unknown", [1]),
@@ -140,6 +165,7 @@ LEGAL = [
     mutant("8/txn/version", -1),
     mutant("9/domainMetadata/configuration/rowIdHighWaterMark", 13),
     mutant("9", None),
+    FEED,
     mutant(HIGHEST_ID, "3"),
     mutant(TIMESTAMP, 11),
     mutant(f"{COLUMN}/metadata/comment", "x"),
@@ -202,7 +228,7 @@ def test_a_rule_backs_the_denial_of_its_damage_with_its_code_only(stub, rule, ex
     assert breaks(rule, Written(example))
     assert rule.code in ask_gate(stub, example)[1]
     assert outcome_of(Gate(rule.code), example, HARMLESS)[0]
-    assert not outcome_of(Gate("REPEATED_KEY"), example, HARMLESS)[0]
+    assert not outcome_of(Gate("EMPTY_COMMIT"), example, HARMLESS)[0]
 
 
 def test_the_code_of_one_rule_and_the_damage_of_another_back_nothing():
@@ -213,6 +239,11 @@ def test_the_code_of_one_rule_and_the_damage_of_another_back_nothing():
 def test_no_rule_backs_the_denial_of_a_legal_commit(stub, example):
     assert outcome_of(stub, example, HARMLESS)[0]
     assert not outcome_of(Gate(*LISTED_CODES), example, HARMLESS)[0]
+
+
+def test_a_failure_of_another_statement_backs_a_denial():
+    assert outcome_of(Gate("EMPTY_COMMIT"), LEGAL[0], HARMLESS | {OTHER: "DELETE: failed"})[0]
+    assert not outcome_of(Gate("EMPTY_COMMIT"), LEGAL[0], HARMLESS | {OTHER: None})[0]
 
 
 def test_only_a_listed_rule_spares_the_engines(stub):

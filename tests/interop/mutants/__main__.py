@@ -1,5 +1,9 @@
 """Damages real commits at random. The gate must deny each that breaks its table, and may deny
-another only for what PROTOCOL.md forbids."""
+another only for what PROTOCOL.md forbids.
+
+A table is broken if Spark or delta-rs reads other rows from it, or cannot append to it. A denial is
+also right if Spark then fails on another ordinary statement, such as DELETE.
+"""
 
 import argparse
 import pathlib
@@ -7,7 +11,7 @@ import secrets
 import sys
 import tempfile
 
-from tests.interop.mutants.judge import denied_by_a_rule, judge
+from tests.interop.mutants.judge import judge
 from tests.interop.mutants.record import record
 from tests.support.server import running_server
 
@@ -31,12 +35,7 @@ def main() -> int:
         folder = (arguments.replay or arguments.keep or pathlib.Path(scratch, "kept")).absolute()
         if not arguments.replay:
             print(f"seed {arguments.seed}", flush=True)
-            record(
-                folder,
-                arguments.seed,
-                arguments.count,
-                lambda mutant: not (arguments.skip_denied and denied_by_a_rule(stub, mutant)),
-            )
+            record(folder, arguments.seed, arguments.count, stub, arguments.skip_denied)
         return 0 if judge(stub, folder) else 1
 
 

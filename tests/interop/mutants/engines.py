@@ -11,8 +11,20 @@ import deltalake
 import pyarrow
 from pyspark.sql import SparkSession
 
+from tests.interop.writers.spark_steps import Place
+
 # `columns` and `count` once the table was read, and `error` if a step failed.
 Observation = dict[str, Any]
+# Each succeeds on a valid table, unless a feature such as appendOnly forbids it.
+OTHER_STATEMENTS = [
+    # This makes Spark read the retention of the log, and the length of a prefix.
+    "ALTER TABLE $t SET TBLPROPERTIES (delta.randomizeFilePrefixes = true,"
+    " delta.deletedFileRetentionDuration = 'interval 1 week')",
+    "INSERT INTO $t (id) VALUES (123456789)",
+    "OPTIMIZE $t",
+    "DELETE FROM $t WHERE id = 123456789",
+    "ALTER TABLE $t ADD COLUMN extra INT",
+]
 
 
 def lay_out(source: pathlib.Path, version: int, commit: bytes, place: pathlib.Path) -> None:
@@ -42,6 +54,14 @@ def _observe(steps: Callable[[Observation], None]) -> Observation:
     return seen
 
 
+def _tracks_rows(spark: SparkSession, table: pathlib.Path) -> bool:
+    # Most tables never do, and reading the file is quicker than asking.
+    if "delta.enableRowTracking" not in (table / f"_delta_log/{0:020}.json").read_text("latin-1"):
+        return False
+    properties = spark.sql(f"DESCRIBE DETAIL delta.`{table}`").first()["properties"]
+    return str(properties.get("delta.enableRowTracking")).lower() == "true"
+
+
 def ask_spark(spark: SparkSession, table: pathlib.Path) -> Observation:
     def steps(seen: Observation) -> None:
         frame = spark.read.format("delta").load(str(table))
@@ -50,13 +70,23 @@ def ask_spark(spark: SparkSession, table: pathlib.Path) -> Observation:
         seen["columns"] = _columns([row.asDict(recursive=True) for row in rows], frame.columns)
         seen["count"] = frame.count()
         frame.limit(1).write.format("delta").mode("append").save(str(table))
-        if "delta.enableRowTracking" in (table / f"_delta_log/{0:020}.json").read_text("latin-1"):
+        if _tracks_rows(spark, table):
             frame = spark.read.format("delta").load(str(table))
             ids = frame.select("_metadata.row_id").collect()
             assert len(set(ids)) == len(ids), "a row id is repeated"
 
     logging.disable(logging.ERROR)
     return _observe(steps)
+
+
+def failures_of_other_statements(spark: SparkSession, table: pathlib.Path) -> dict[str, str]:
+    failures = {}
+    for statement in OTHER_STATEMENTS:
+        try:
+            Place(spark, table).sql(statement)
+        except Exception as failure:
+            failures[statement] = " ".join(str(failure).split())[:300]
+    return failures
 
 
 def ask_delta_rs(table: pathlib.Path) -> Observation:
@@ -74,7 +104,7 @@ def harm(sound: Observation, damaged: Observation) -> str | None:
     """What the engine could do before the damage, and cannot after it."""
     if "count" not in sound:
         return None
-    if "error" in damaged and ("error" not in sound or "count" not in damaged):
+    if "count" not in damaged:
         return damaged["error"]
     if sound["count"] != damaged["count"]:
         return f"rows: it counts {damaged['count']}, not {sound['count']}"
@@ -84,4 +114,4 @@ def harm(sound: Observation, damaged: Observation) -> str | None:
             return f"rows: column {name} has {damaged['columns'][name]}, not {values}"
         if values not in damaged["columns"].values() and set(values) - {"None"}:
             return f"rows: the values of column {name} are gone"
-    return None
+    return None if "error" in sound else damaged.get("error")

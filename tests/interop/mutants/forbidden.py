@@ -2,6 +2,9 @@
 
 The gate may deny a harmless mutant only by one of these rules: with its code, for its damage.
 A rule belongs here only if its section says so. That the gate has the rule is no reason.
+
+Three follow from their sections without a MUST: a schema gives each field one value, an id
+identifies its table, and the change feed is respected only from writer version 4.
 """
 
 from typing import NamedTuple
@@ -20,13 +23,16 @@ class Rule(NamedTuple):
 
 MISTYPED, INCOMPLETE = "a field of another type", "no required field"
 MALFORMED, INVALID = "MALFORMED_COMMIT", "INVALID_ACTION"
+MISMATCH = "DELTA_FEATURES_PROTOCOL_METADATA_MISMATCH"
 
 _BY_SECTION: dict[str, list[tuple[str, str, v.Test]]] = {
     "Delta Log Entries": [("a line that is not JSON", MALFORMED, v.no_json)],
+    "Actions": [("a field with two values", "REPEATED_KEY", v.field_with_two_values)],
     "Change Metadata": [
         (MISTYPED, MALFORMED, v.mistyped("metaData")),
         (INCOMPLETE, INVALID, v.incomplete("metaData")),
         ("an id that is no GUID", INVALID, v.empty_id),
+        ("a second id for one table", "EXISTING_FILES_RUINED", v.second_id),
     ],
     "Format Specification": [(MISTYPED, MALFORMED, v.mistyped_format)],
     "Add File and Remove File": [
@@ -57,6 +63,7 @@ _BY_SECTION: dict[str, list[tuple[str, str, v.Test]]] = {
         ("a column without its own id or name", "INVALID_COLUMN_MAPPING", v.unsound_mapping)
     ],
     "Writer Requirements for Column Mapping": [
+        ("a highest id that is not a number", "INVALID_PROPERTY_VALUE", v.untracked_column_id),
         ("no highest id", "DELTA_COLUMN_MAPPING_MAX_COLUMN_ID_NOT_SET", v.untracked_column_id),
         (
             "an id above the highest",
@@ -78,6 +85,11 @@ _BY_SECTION: dict[str, list[tuple[str, str, v.Test]]] = {
         ("a negative row id or version", INVALID, v.negative_row_ids),
         ("no high-water mark in the domain", "INVALID_DOMAIN", v.unreadable_mark),
         ("row ids above the high-water mark", "ROW_IDS_CONFLICT", v.row_ids_above_mark),
+        (
+            "no name for a materialized column",
+            "ROW_TRACKING_COLUMN_NAME_MISSING",
+            v.unnamed_row_columns,
+        ),
     ],
     "Writer Requirements for Clustered Table": [
         ("no list of columns in the domain", "INVALID_DOMAIN", v.unlisted_clustering)
@@ -91,12 +103,29 @@ _BY_SECTION: dict[str, list[tuple[str, str, v.Test]]] = {
     "Append-only Tables": [
         ("removed data", "DELTA_CANNOT_MODIFY_APPEND_ONLY", v.removal_from_append_only)
     ],
-    "Generated Columns": [
+    "CHECK Constraints": [("a constraint without the feature", MISMATCH, v.unsupported_constraint)],
+    "Consistency Between Table Metadata and Data Files": [
+        ("a type that the files do not have", "EXISTING_FILES_RUINED", v.retyped_column)
+    ],
+    "Type Change Metadata": [
+        ("no list of type changes", "MALFORMED_SCHEMA", v.unlisted_type_changes)
+    ],
+    "Writer Version Requirements": [
         (
-            "an expression without the feature",
-            "DELTA_FEATURES_PROTOCOL_METADATA_MISMATCH",
-            v.unsupported_generation,
+            "the change feed without its feature",
+            MISMATCH,
+            v.unsupported("delta.enableChangeDataFeed", "changeDataFeed"),
         )
+    ],
+    "Iceberg Compatibility V2": [
+        (
+            "the property without the feature",
+            MISMATCH,
+            v.unsupported("delta.enableIcebergCompatV2", "icebergCompatV2"),
+        )
+    ],
+    "Generated Columns": [
+        ("an expression without the feature", MISMATCH, v.unsupported_generation)
     ],
     "Identity Columns": [(MISTYPED, "INVALID_COLUMN_METADATA", v.mistyped_identity)],
     "Per-file Statistics": [
@@ -115,7 +144,7 @@ def breaks(rule: Rule, commit: Written) -> bool:
     try:
         return bool(rule.test(commit))
     # What the test looks at is absent, or damaged in some other way, so it proves nothing.
-    except (AttributeError, LookupError, TypeError):
+    except (AttributeError, LookupError, TypeError, ValueError):
         return False
 
 

@@ -9,6 +9,8 @@ from typing import Any
 from tests.interop.mutants import forbidden, unseen
 from tests.interop.mutants.gate import Mutant, ask_gate, run_cli
 
+OTHER = "spark's other statements"
+
 
 def denied_by_a_rule(stub: Any, mutant: Mutant) -> bool:
     """Such a denial is right whatever the engines would make of the mutant."""
@@ -22,6 +24,8 @@ def outcome_of(stub: Any, mutant: Mutant, harm: dict[str, str | None] | None) ->
     if verdict == "denied":
         if engine:
             return True, f"breaks {engine}: denied"
+        if harm and harm.get(OTHER):
+            return True, f"breaks {OTHER}: denied"
         row = "harmless" if harm else "engines not asked"
         if rule := forbidden.rule_for(mutant, codes):
             return True, f"{row}: denied, {rule.damage} ({rule.section})"

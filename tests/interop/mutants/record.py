@@ -6,7 +6,7 @@ import pathlib
 import random
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,8 +14,9 @@ from pyspark.sql import SparkSession
 
 from tests.interop.mutants import engines
 from tests.interop.mutants.damage import damage, parse
-from tests.interop.mutants.gate import Mutant
-from tests.interop.mutants.tables import TABLES
+from tests.interop.mutants.gate import Mutant, ask_gate
+from tests.interop.mutants.judge import OTHER, denied_by_a_rule
+from tests.interop.mutants.tables import SETTINGS, TABLES
 from tests.interop.spark import start_quick_spark
 from tests.interop.writers import spark_steps
 
@@ -42,7 +43,20 @@ def _ask(
         }
 
 
+def _harm_to_other_statements(spark: SparkSession, original: Original, commit: bytes) -> str | None:
+    def failures(commit: bytes) -> dict[str, str]:
+        with tempfile.TemporaryDirectory(dir=original.table.parent) as scratch:
+            engines.lay_out(original.table, original.version, commit, pathlib.Path(scratch, "t"))
+            return engines.failures_of_other_statements(spark, pathlib.Path(scratch, "t"))
+
+    damaged = failures(commit)
+    sound = failures(original.commit) if damaged else {}
+    return next((f"{each}: {why}" for each, why in damaged.items() if each not in sound), None)
+
+
 def _originals(spark: SparkSession, root: pathlib.Path) -> Iterator[Original]:
+    for key, value in SETTINGS.items():
+        spark.conf.set(key, value)
     for name, steps in TABLES.items():
         table, metadata = root / name, None
         spark_steps.run(spark_steps.Place(spark, table), steps)
@@ -55,9 +69,7 @@ def _originals(spark: SparkSession, root: pathlib.Path) -> Iterator[Original]:
             metadata = next((a["metaData"] for a in parse(commit) if "metaData" in a), metadata)
 
 
-def record(
-    folder: pathlib.Path, seed: int, count: int, worth_asking: Callable[[Mutant], bool]
-) -> None:
+def record(folder: pathlib.Path, seed: int, count: int, stub: Any, skip_denied: bool) -> None:
     """Leaves the sound tables in `folder`, beside mutants.jsonl."""
     folder.mkdir(parents=True)
     rng = random.Random(seed)
@@ -71,9 +83,14 @@ def record(
                 if damaged.commit != original.commit:
                     break
             harm = None
-            if worth_asking(Mutant.of(original.table, original.version, damaged.commit)):
+            made = Mutant.of(original.table, original.version, damaged.commit)
+            is_listed = denied_by_a_rule(stub, made)
+            if not (skip_denied and is_listed):
                 seen = _ask(spark, original.table, original.version, damaged.commit)
                 harm = {name: engines.harm(original.seen[name], seen[name]) for name in seen}
+                # These statements are slow, so they run only where a denial has no other support.
+                if not (is_listed or any(harm.values())) and ask_gate(stub, made)[0] == "denied":
+                    harm[OTHER] = _harm_to_other_statements(spark, original, damaged.commit)
             mutant = {
                 "id": f"{seed}-{number}",
                 "table": original.table.name,

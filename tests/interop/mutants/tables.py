@@ -31,6 +31,10 @@ NESTED = (
 COMMENT = "ALTER TABLE $t ALTER COLUMN id COMMENT 'the key'"
 ADD_COLUMN = "ALTER TABLE $t ADD COLUMN more DECIMAL(8, 2)"
 
+# Delta Spark 4.4 also writes partition values into data files, which hides the loss of a partition
+# column. Most writers do not.
+SETTINGS = {"spark.databricks.delta.properties.defaults.writePartitionColumnsToParquet": "false"}
+
 TABLES: dict[str, list[Step]] = {
     "plain": [
         *(create_as(), s.save("append", txnAppId="job", txnVersion="1"), UPDATE, ADD_COLUMN),
@@ -62,7 +66,7 @@ TABLES: dict[str, list[Step]] = {
         *(INSERT, COMMENT),
     ],
     "computed": [
-        *(s.create_with_computed_columns, "INSERT INTO $t (id, v) VALUES (1, 'x'), (2, 'y')"),
+        *(s.create_with_computed_columns, "INSERT INTO $t (id, v) VALUES (5, 'x'), (7, 'y')"),
         COMMENT,
     ],
 }

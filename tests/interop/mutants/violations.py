@@ -1,5 +1,6 @@
 """Tells each kind of damage that forbidden.py lists, from the commit and the table before it."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -67,6 +68,17 @@ def no_json(commit: Written) -> bool:
     return None in commit.lines
 
 
+def field_with_two_values(commit: Written) -> bool:
+    def has_two(value: Any) -> bool:
+        if not isinstance(value, tuple):
+            return False
+        return any(dict(value)[key] != each or has_two(each) for key, each in value)
+
+    # PROTOCOL.md gives commitInfo no schema.
+    lines = (json.loads(line, object_pairs_hook=tuple) for line in commit.text.splitlines())
+    return any(has_two(tuple(pair for pair in line if pair[0] in FIELDS)) for line in lines)
+
+
 def mistyped(*kinds: str) -> Test:
     return lambda commit: any(_mistyped(commit.all(kind), FIELDS[kind]) for kind in kinds)
 
@@ -83,6 +95,25 @@ def incomplete(*kinds: str) -> Test:
 
 def empty_id(commit: Written) -> bool:
     return commit.after("metaData")["id"] == ""
+
+
+def _keeps_files(commit: Written) -> bool:
+    return commit.files_before > len(commit.all("remove"))
+
+
+def second_id(commit: Written) -> bool:
+    return (
+        _keeps_files(commit) and commit.after("metaData")["id"] != commit.before["metaData"]["id"]
+    )
+
+
+def retyped_column(commit: Written) -> bool:
+    def types(schema: Any) -> dict[str, Any]:
+        return {f["name"]: f["type"] for f in fields_in(schema) if _is(f["type"], str)}
+
+    old, new = types(parsed(commit.before["metaData"]["schemaString"])), types(commit.schema())
+    changed = any(new.get(name, kind) != kind for name, kind in old.items() if kind != "void")
+    return changed and _keeps_files(commit) and not commit.supports("typeWidening")
 
 
 def negative(name: str, *kinds: str) -> Test:
@@ -208,6 +239,36 @@ def unsupported_generation(commit: Written) -> bool:
     )
 
 
+def unsupported(key: str, feature: str) -> Test:
+    return lambda commit: commit.setting(key) == "true" and not commit.supports(feature)
+
+
+def unsupported_constraint(commit: Written) -> bool:
+    return not commit.supports("checkConstraints") and any(
+        key.startswith("delta.constraints.") for key in commit.after("metaData")["configuration"]
+    )
+
+
+def unlisted_type_changes(commit: Written) -> bool:
+    def is_list(changes: Any) -> bool:
+        return _is(changes, list) and all(
+            _is(each, dict) and _is(each.get("fromType"), str) and _is(each.get("toType"), str)
+            for each in changes
+        )
+
+    marks = (field["metadata"] for field in fields_in(commit.schema()))
+    return not all(is_list(each.get("delta.typeChanges", [])) for each in marks)
+
+
+def unnamed_row_columns(commit: Written) -> bool:
+    keys = (
+        f"delta.rowTracking.materializedRow{each}ColumnName" for each in ("Id", "CommitVersion")
+    )
+    return commit.setting("delta.enableRowTracking") == "true" and not all(
+        map(commit.setting, keys)
+    )
+
+
 def mistyped_identity(commit: Written) -> bool:
     return _mistyped((field["metadata"] for field in fields_in(commit.schema())), IDENTITY_FIELDS)
 
@@ -240,8 +301,11 @@ def row_ids_above_mark(commit: Written) -> bool:
 
 
 def unlisted_clustering(commit: Written) -> bool:
-    return commit.supports("clustering") and any(
-        not _is((parsed(each.get("configuration")) or {}).get("clusteringColumns"), list)
+    def are_names(columns: Any) -> bool:
+        return _is(columns, list) and all(_is(each, str) or _is(each, TEXTS) for each in columns)
+
+    return commit.supports("clustering") and not all(
+        are_names((parsed(each.get("configuration")) or {}).get("clusteringColumns"))
         for each in commit.domain("delta.clustering")
     )
 
@@ -261,4 +325,6 @@ def early_timestamp(commit: Written) -> bool:
 
 def removal_from_append_only(commit: Written) -> bool:
     was_on = commit.before["metaData"]["configuration"].get("delta.appendOnly") == "true"
-    return was_on and any(each.get("dataChange") for each in commit.all("remove"))
+    # To rearrange data takes both a remove and an add that leave dataChange false.
+    rearranges = any(not each.get("dataChange") for each in commit.all("add"))
+    return was_on and any(each.get("dataChange") or not rearranges for each in commit.all("remove"))

@@ -50,8 +50,11 @@ class Written:
     def __init__(self, mutant: Mutant) -> None:
         # None stands for a line that is no JSON object.
         self.lines = [parsed(line) for line in mutant.commit.split(b"\n") if line.strip()]
+        self.text = mutant.commit
+        state = state_before(mutant)
         # Empty for a first commit.
-        self.before: dict[str, Any] = state_before(mutant).get("current", {})
+        self.before: dict[str, Any] = state.get("current", {})
+        self.files_before: int = state.get("currentFileCount", 0)
 
     def all(self, *kinds: str) -> list[Any]:
         bodies = (line.get(kind) for line in self.lines if line for kind in kinds)
