@@ -15,15 +15,18 @@ from tests.interop.writers.spark_steps import Place
 
 # `columns` and `count` once the table was read, and `error` if a step failed.
 Observation = dict[str, Any]
+THROWING = ["postCommitHook.throwOnError", "checkpoint.exceptionThrowing.enabled"]
 # Each succeeds on a valid table, unless a feature such as appendOnly forbids it.
 OTHER_STATEMENTS = [
-    # This makes Spark read the retention of the log, and the length of a prefix.
-    "ALTER TABLE $t SET TBLPROPERTIES (delta.randomizeFilePrefixes = true,"
-    " delta.deletedFileRetentionDuration = 'interval 1 week')",
+    "ALTER TABLE $t SET TBLPROPERTIES (delta.randomizeFilePrefixes = true)",
     "INSERT INTO $t (id) VALUES (123456789)",
     "OPTIMIZE $t",
     "DELETE FROM $t WHERE id = 123456789",
     "ALTER TABLE $t ADD COLUMN extra INT",
+    # A checkpoint, and the log cleanup after it. Spark would only log their failure.
+    *(f"SET spark.databricks.delta.{each} = true" for each in THROWING),
+    "ALTER TABLE $t SET TBLPROPERTIES (delta.checkpointInterval = 1)",
+    *(f"RESET spark.databricks.delta.{each}" for each in THROWING),
 ]
 
 
