@@ -33,11 +33,16 @@ void CheckKeys(const Transition& commit, const CommitActions& actions, Findings&
                        absl::StrCat("adds a file with no value for ", Quote(missing.front()))),
                    suggestion);
     } else if (!extra.empty()) {
-      findings.Warn(
-          Code::DELTA_INVALID_PARTITIONING_SCHEMA, extra.front(),
-          FirstLine{given.line}.Says(absl::StrCat("has a value for ", Quote(extra.front()),
-                                                  ", which is not a partition column")),
-          suggestion);
+      // Readers look for that column in the data file, where writers leave it out.
+      const StoredColumns columns(table);
+      const auto lost = std::ranges::find_if(
+          extra, [&](std::string_view name) { return columns.Find(name) != nullptr; });
+      const std::string_view key = lost != extra.end() ? *lost : extra.front();
+      findings.Add(lost != extra.end() ? commit.FaultSeverity() : Severity::kWarning,
+                   Code::DELTA_INVALID_PARTITIONING_SCHEMA, key,
+                   FirstLine{given.line}.Says(absl::StrCat("has a value for ", Quote(key),
+                                                           ", which is not a partition column")),
+                   suggestion);
     }
   }
 }

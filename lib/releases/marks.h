@@ -26,6 +26,8 @@ enum Mark : uint16_t {
   kNeedsClass = 1 << 13,
   // The field lacks "nullable" or "metadata", which only Spark does without.
   kTerse = 1 << 14,
+  // Its "comment" is neither a string nor null.
+  kOddComment = 1 << 15,
   kIdentity = kIdentityStart | kIdentityStep | kIdentityInsertRule,
 };
 

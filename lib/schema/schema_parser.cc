@@ -281,6 +281,7 @@ class SchemaParser {
   void ParseMetadata(int at, std::string_view key, dom::element value) {
     Column& column = columns_[at];
     if (key == "__COLLATIONS") return ParseCollations(at, value);
+    if (key == "comment" && !value.is_string() && !value.is_null()) column.marks |= kOddComment;
     if (!IsReadableMetadata(value)) {
       Fail(at, absl::StrCat("has an array of mixed types, nulls or arrays in its metadata ",
                             Quote(key)));

@@ -4,6 +4,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "deltapolicy/v1/table.pb.h"
 #include "lib/schema/column_finder.h"
 #include "lib/text/text.h"
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "deltapolicy/v1/table.pb.h"
 #include "lib/findings/findings.h"
 #include "lib/releases/dialect.h"
 #include "lib/sql/cursor.h"

@@ -56,6 +56,13 @@ void CheckStoredTypes(const TableState& table, Findings& findings) {
                    R"(lacks "metadata" or "nullable", which engines on the Rust kernel need)",
                    "Write both.", findings);
     }
+    // Spark itself commits such a column from a DataFrame.
+    if (column.Has(kOddComment) && column.top_level()) {
+      ReportColumn(
+          schema, column, kWarning, Code::INVALID_COLUMN_METADATA,
+          "has a comment that is not a string, so Spark SQL cannot read or write the table",
+          "Write it as a string.", findings);
+    }
     if (!stray_mapping || (!column.id && !column.physical_name)) continue;
     ReportColumn(schema, column, kWarning, Code::INVALID_COLUMN_MAPPING,
                  "has a column id or a physical name while mapping is off, which engines on the "

@@ -134,10 +134,28 @@ def change_data(changes):
     return write(table(versions(1, 4)), {"cdc": cdc})
 
 
+def commented(comment, nested=False):
+    new = column("b", metadata={"comment": comment})
+    return change(
+        versions(1, 2),
+        {},
+        [column("a")],
+        [column("a"), column("s", struct(new)) if nested else new],
+    )
+
+
+def with_partition_value(key):
+    return write(table(columns=[column("a"), column("b")]), add(partitionValues={key: "1"}))
+
+
 LONG = widened("long", ("integer", "long"))
 LONGS = widened(array("long"), ("integer", "long"), fieldPath="element")
 
 DENIED = {
+    "partition value of an ordinary column": (
+        with_partition_value("b"),
+        ("DELTA_INVALID_PARTITIONING_SCHEMA", "b"),
+    ),
     "widened while off": (widen(OFF, LONG), WIDENING),
     "widened without the property": (widen({}, LONG), WIDENING),
     "widened without a record": (widen(ON, column("a", "long")), WIDENING),
@@ -170,6 +188,11 @@ DENIED = {
 }
 
 WARNED = {
+    "partition value of no column": (
+        with_partition_value("x"),
+        ("DELTA_INVALID_PARTITIONING_SCHEMA", "x"),
+    ),
+    "number as a comment": (commented(5), ("INVALID_COLUMN_METADATA", "b")),
     "widened beside uncounted removes": (widen(OFF, LONG, remove()), WIDENING),
     "record lost": (widen(ON, column("a", "long"), before=LONG), WIDENING),
     "SYNC IDENTITY": (renumber(identity(9), identity(8), operation="CHANGE COLUMN"), FALLS),
@@ -235,6 +258,9 @@ WARNED = {
 }
 
 CLEAN = {
+    "text as a comment": commented("5"),
+    "null as a comment": commented(None),
+    "number as a nested comment": commented(5, nested=True),
     "widened and recorded": widen(ON, LONG),
     "switched on in the same commit": widen(OFF, LONG, new_config=ON),
     "recorded in two steps": widen(

@@ -85,6 +85,7 @@ HIGHEST_ID = "2/metaData/configuration/delta.columnMapping.maxColumnId"
 TIMESTAMP = "0/commitInfo/inCommitTimestamp"
 GENERATED = mutant(f"{COLUMN}/metadata/delta.generationExpression", "'x'")
 FEED = mutant("2/metaData/configuration/delta.enableChangeDataFeed", "true")
+WIDENED = keeping_files(mutant("2/metaData/schemaString/fields/0/type", "long"))
 # One for each rule, in the order of the list.
 FORBIDDEN = [
     Mutant(LOG, LOG[-1][:-3]),
@@ -94,11 +95,13 @@ FORBIDDEN = [
     mutant("2/metaData/id", ""),
     keeping_files(mutant("2/metaData/id", "another")),
     mutant("2/metaData/format/provider", 7),
+    mutant("2/metaData/format/provider", None),
     mutant("4/add/size", 1.0),
     mutant("4/add/modificationTime", None),
     mutant("3/remove/size", -1),
     mutant("4/add/path", "b b.parquet"),
     mutant("7/cdc/dataChange", "false"),
+    mutant("7/cdc/path", None),
     mutant("7/cdc/size", -1),
     mutant("7/cdc/path", "5%"),
     mutant("8/txn/version", "1"),
@@ -106,6 +109,7 @@ FORBIDDEN = [
     mutant("1/protocol/minReaderVersion", 3.0),
     mutant("1/protocol/minReaderVersion", 2),
     mutant("9/domainMetadata/removed", 0),
+    mutant("9/domainMetadata/domain", None),
     mutant("1/protocol/readerFeatures/1", None),
     mutant("1/protocol/writerFeatures/6", None),
     mutant(f"{COLUMN}/metadata/delta.columnMapping.id", 1),
@@ -119,6 +123,7 @@ FORBIDDEN = [
     mutant("5/add/deletionVector/cardinality", 4),
     mutant("4/add/baseRowId", None),
     mutant("4/add/defaultRowCommitVersion", -1),
+    mutant("4/add/defaultRowCommitVersion", 2),
     mutant("9/domainMetadata/configuration/rowIdHighWaterMark", "12"),
     mutant("9/domainMetadata/configuration/rowIdHighWaterMark", 11),
     mutant("2/metaData/configuration/delta.enableRowTracking", "true"),
@@ -130,6 +135,9 @@ FORBIDDEN = [
     mutant("3/remove/dataChange", True),
     mutant("2/metaData/configuration/delta.constraints.c", "id > 0"),
     keeping_files(mutant(f"{COLUMN}/type", "long")),
+    mutant("4/add/partitionValues/col-2", "x"),
+    keeping_files(mutant("2/metaData/partitionColumns", ["v"])),
+    Mutant(LOG, WIDENED.commit.replace(b'"deletionVectors"', b'"deletionVectors","typeWidening"')),
     mutant(f"{COLUMN}/metadata/delta.typeChanges", ""),
     Mutant(LOG[:1], FEED.commit.replace(b'"changeDataFeed",', b"")),
     mutant("2/metaData/configuration/delta.enableIcebergCompatV2", "true"),

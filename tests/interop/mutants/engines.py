@@ -67,7 +67,8 @@ def _tracks_rows(spark: SparkSession, table: pathlib.Path) -> bool:
 
 def ask_spark(spark: SparkSession, table: pathlib.Path) -> Observation:
     def steps(seen: Observation) -> None:
-        frame = spark.read.format("delta").load(str(table))
+        # SQL asks more of a schema than a DataFrame's load() does.
+        frame = spark.table(f"delta.`{table}`")
         # The filter keeps every row, and makes Spark use the statistics.
         rows = (frame.where("id >= 1 OR id IS NULL") if "id" in frame.columns else frame).collect()
         seen["columns"] = _columns([row.asDict(recursive=True) for row in rows], frame.columns)

@@ -3,8 +3,9 @@
 The gate may deny a harmless mutant only by one of these rules: with its code, for its damage.
 A rule belongs here only if its section says so. That the gate has the rule is no reason.
 
-Three follow from their sections without a MUST: a schema gives each field one value, an id
-identifies its table, and the change feed is respected only from writer version 4.
+Some follow from their sections without a MUST: a schema gives each field one value, and requires
+those that it does not call optional; an id identifies its table; and the change feed is respected
+only from writer version 4.
 """
 
 from typing import NamedTuple
@@ -34,7 +35,10 @@ _BY_SECTION: dict[str, list[tuple[str, str, v.Test]]] = {
         ("an id that is no GUID", INVALID, v.empty_id),
         ("a second id for one table", "EXISTING_FILES_RUINED", v.second_id),
     ],
-    "Format Specification": [(MISTYPED, MALFORMED, v.mistyped_format)],
+    "Format Specification": [
+        (MISTYPED, MALFORMED, v.mistyped_format),
+        (INCOMPLETE, INVALID, v.incomplete_format),
+    ],
     "Add File and Remove File": [
         (MISTYPED, MALFORMED, v.mistyped("add", "remove")),
         (INCOMPLETE, INVALID, v.incomplete("add", "remove")),
@@ -43,6 +47,7 @@ _BY_SECTION: dict[str, list[tuple[str, str, v.Test]]] = {
     ],
     "Add CDC File": [
         (MISTYPED, MALFORMED, v.mistyped("cdc")),
+        (INCOMPLETE, INVALID, v.incomplete("cdc")),
         ("a negative size", INVALID, v.negative("size", "cdc")),
         ("a path that is no URI", "INVALID_FILE_PATH", v.no_uri("cdc")),
     ],
@@ -54,7 +59,10 @@ _BY_SECTION: dict[str, list[tuple[str, str, v.Test]]] = {
         (MISTYPED, MALFORMED, v.mistyped("protocol")),
         ("a list that the versions do not have", "FEATURE_LIST_MISMATCH", v.misplaced_list),
     ],
-    "Domain Metadata": [(MISTYPED, MALFORMED, v.mistyped("domainMetadata"))],
+    "Domain Metadata": [
+        (MISTYPED, MALFORMED, v.mistyped("domainMetadata")),
+        (INCOMPLETE, INVALID, v.incomplete("domainMetadata")),
+    ],
     "Supported Features": [
         ("a reader feature in one list only", "FEATURE_MISPLACED", v.one_sided_feature),
         ("a lost feature", "DELTA_INVALID_PROTOCOL_DOWNGRADE", v.lost_feature),
@@ -83,6 +91,7 @@ _BY_SECTION: dict[str, list[tuple[str, str, v.Test]]] = {
     "Writer Requirements for Row Tracking": [
         ("a file without row ids", "ROW_IDS_MISSING", v.without_row_ids),
         ("a negative row id or version", INVALID, v.negative_row_ids),
+        ("a version that is still to come", INVALID, v.future_row_version),
         ("no high-water mark in the domain", "INVALID_DOMAIN", v.unreadable_mark),
         ("row ids above the high-water mark", "ROW_IDS_CONFLICT", v.row_ids_above_mark),
         (
@@ -105,7 +114,16 @@ _BY_SECTION: dict[str, list[tuple[str, str, v.Test]]] = {
     ],
     "CHECK Constraints": [("a constraint without the feature", MISMATCH, v.unsupported_constraint)],
     "Consistency Between Table Metadata and Data Files": [
-        ("a type that the files do not have", "EXISTING_FILES_RUINED", v.retyped_column)
+        ("a type that the files do not have", "EXISTING_FILES_RUINED", v.retyped_column),
+        (
+            "values for other partition columns",
+            "DELTA_INVALID_PARTITIONING_SCHEMA",
+            v.other_partition_keys,
+        ),
+        ("a partition column that old files lack", "EXISTING_FILES_RUINED", v.new_partition_column),
+    ],
+    "Writer Requirements for Type Widening": [
+        ("a change that is not recorded", "TYPE_WIDENING_VIOLATION", v.unrecorded_widening)
     ],
     "Type Change Metadata": [
         ("no list of type changes", "MALFORMED_SCHEMA", v.unlisted_type_changes)

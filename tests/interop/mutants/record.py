@@ -54,12 +54,25 @@ def _harm_to_other_statements(spark: SparkSession, original: Original, commit: b
     return next((f"{each}: {why}" for each, why in damaged.items() if each not in sound), None)
 
 
+def _change_a_physical_name(table: pathlib.Path) -> None:
+    """As in a table converted from Iceberg, only its id then finds the column in the files."""
+    commits = sorted(table.glob("_delta_log/*.json"))
+    (metadata,) = (
+        each["metaData"] for each in parse(commits[0].read_bytes()) if "metaData" in each
+    )
+    name = metadata["schemaString"]["fields"][-1]["metadata"]["delta.columnMapping.physicalName"]
+    for file in commits:
+        file.write_text(file.read_text().replace(name, "col-renamed"))
+
+
 def _originals(spark: SparkSession, root: pathlib.Path) -> Iterator[Original]:
     for key, value in SETTINGS.items():
         spark.conf.set(key, value)
     for name, steps in TABLES.items():
         table, metadata = root / name, None
         spark_steps.run(spark_steps.Place(spark, table), steps)
+        if name == "mapped_by_id":
+            _change_a_physical_name(table)
         for file in sorted(table.glob("_delta_log/*.json")):
             version, commit = int(file.stem), file.read_bytes()
             seen = _ask(spark, table, version, commit)

@@ -28,12 +28,13 @@ FIELDS: dict[str, dict[str, Any]] = {
 }
 FORMAT_FIELDS = {"provider": str, "options": TEXT_MAP}
 VECTOR_FIELDS = {"storageType": str, "pathOrInlineDv": str, "sizeInBytes": INT, "cardinality": LONG}
-# Only the tables of these actions mark fields as required.
 REQUIRED = {
     "add": ("path", "partitionValues", "size", "modificationTime", "dataChange"),
     "remove": ("path", "dataChange"),
     "metaData": ("id", "format", "schemaString", "partitionColumns", "configuration"),
     "txn": ("appId", "version"),
+    "cdc": tuple(_FILE),
+    "domainMetadata": tuple(FIELDS["domainMetadata"]),
 }
 URI = re.compile(r"([A-Za-z0-9;/?:@&=+$,_.!~*'()-]|%[0-9A-Fa-f]{2})+")
 Z85_UUID = re.compile(r".*[0-9a-zA-Z.:+=^!/*?&<>()\[\]{}@%$#-]{20}")
@@ -93,12 +94,17 @@ def incomplete(*kinds: str) -> Test:
     )
 
 
+def incomplete_format(commit: Written) -> bool:
+    return any(commit.after("metaData")["format"].get(name) is None for name in FORMAT_FIELDS)
+
+
 def empty_id(commit: Written) -> bool:
     return commit.after("metaData")["id"] == ""
 
 
 def _keeps_files(commit: Written) -> bool:
-    return commit.files_before > len(commit.all("remove"))
+    added = {each["path"] for each in commit.all("add")}
+    return commit.files_before > sum(each["path"] not in added for each in commit.all("remove"))
 
 
 def second_id(commit: Written) -> bool:
@@ -107,13 +113,44 @@ def second_id(commit: Written) -> bool:
     )
 
 
-def retyped_column(commit: Written) -> bool:
-    def types(schema: Any) -> dict[str, Any]:
-        return {f["name"]: f["type"] for f in fields_in(schema) if _is(f["type"], str)}
+def _retyped_fields(commit: Written) -> list[dict[str, Any]]:
+    old = fields_in(parsed(commit.before["metaData"]["schemaString"]))
+    types = {
+        each["name"]: each["type"]
+        for each in old
+        if _is(each["type"], str) and each["type"] != "void"
+    }
+    new = fields_in(commit.schema()) if _keeps_files(commit) else []
+    return [each for each in new if types.get(each["name"], each["type"]) != each["type"]]
 
-    old, new = types(parsed(commit.before["metaData"]["schemaString"])), types(commit.schema())
-    changed = any(new.get(name, kind) != kind for name, kind in old.items() if kind != "void")
-    return changed and _keeps_files(commit) and not commit.supports("typeWidening")
+
+def retyped_column(commit: Written) -> bool:
+    return bool(_retyped_fields(commit)) and not commit.supports("typeWidening")
+
+
+def unrecorded_widening(commit: Written) -> bool:
+    return any(
+        each["type"]
+        not in [change["toType"] for change in each["metadata"].get("delta.typeChanges", [])]
+        for each in _retyped_fields(commit)
+    )
+
+
+def other_partition_keys(commit: Written) -> bool:
+    columns = commit.after("metaData")["partitionColumns"]
+    keys = {
+        each["metadata"][PHYSICAL_NAME] if _is_mapped(commit) else each["name"]
+        for each in commit.schema()["fields"]
+        if each["name"] in columns
+    }
+    return any(set(add["partitionValues"]) != keys for add in commit.all("add"))
+
+
+def new_partition_column(commit: Written) -> bool:
+    old, new = (
+        each["partitionColumns"] for each in (commit.before["metaData"], commit.after("metaData"))
+    )
+    return _keeps_files(commit) and len(new) > len(old)
 
 
 def negative(name: str, *kinds: str) -> Test:
@@ -280,6 +317,11 @@ def without_row_ids(commit: Written) -> bool:
 
 def negative_row_ids(commit: Written) -> bool:
     return any(negative(name, "add", "remove")(commit) for name in _ROW_IDS)
+
+
+def future_row_version(commit: Written) -> bool:
+    version = commit.before.get("version", -1) + 1
+    return any(add["defaultRowCommitVersion"] > version for add in commit.all("add"))
 
 
 def _marks(commit: Written) -> list[Any]:
