@@ -41,7 +41,7 @@ final class SettingsTest extends GateFixture {
     "tls.cafile, x, is not a setting",
     "mode, off, must be enforce or report",
     "deadline, 5, with its unit",
-    "namePattern, (, no regular expression",
+    "namePattern, (, not a valid regular expression",
     "namePattern, t, needs a group",
     "tokenFile, /no/such/file, cannot be read",
     "token, two words, one word",
