@@ -62,7 +62,8 @@ TEST(ColumnMetadata, KeysThatSparkReadsHaveTheirTypes) {
         "'__CHAR_VARCHAR_TYPE_STRING':'array<char(2)>'",
         "'delta.generationExpression':'1','delta.generationExpression':'2'"})
     EXPECT_EQ(CheckColumn("'string'", metadata), "error INVALID_COLUMN_METADATA") << metadata;
-  EXPECT_EQ(CheckColumn("'string'", "'__CHAR_VARCHAR_TYPE_STRING':'VARCHAR(3)','comment':1"), "");
+  EXPECT_EQ(CheckColumn("'string'", "'__CHAR_VARCHAR_TYPE_STRING':'VARCHAR(3)','other':1"), "");
+  EXPECT_EQ(CheckColumn("'string'", "'comment':1"), "warning INVALID_COLUMN_METADATA");
   EXPECT_EQ(CheckColumn("'long'", "'__CHAR_VARCHAR_TYPE_STRING':'char(3)'"),
             "error INVALID_COLUMN_METADATA");
 }
