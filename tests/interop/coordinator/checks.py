@@ -113,7 +113,7 @@ def only_a_whole_overwrite_changes_a_type(table: Table) -> None:
     assert not [*table.path.glob("_delta_log/0000*0004.json")]
     replace = "REPLACE TABLE $t USING delta AS SELECT 'a' AS id"
     table.harness.lose("remove")
-    table.stopped(replace, DENIED, "EXISTING_FILES_RUINED", "stay: 4 of 4")
+    table.stopped(replace, DENIED, "EXISTING_FILES_RUINED", "remain: 4 of 4")
     table.harness.lose("")
     table.sql(replace)
     assert table.ids() == ["a"]

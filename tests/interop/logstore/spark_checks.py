@@ -118,7 +118,7 @@ def only_a_whole_overwrite_changes_a_type(table, checkpoint):
     for checksums in [], [*log.glob("0*.crc")]:
         for file in checksums:
             file.unlink()
-        with refused(table.path, "EXISTING_FILES_RUINED", f"stay: 1 of {len(removes) + 1}"):
+        with refused(table.path, "EXISTING_FILES_RUINED", f"remain: 1 of {len(removes) + 1}"):
             table.commit(version, [*map(json.dumps, actions)])
     table.commit(version, whole)
     table.forget()
