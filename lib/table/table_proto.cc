@@ -169,6 +169,7 @@ std::optional<TableState> ReadMetadata(const v1::Metadata& metadata, const Limit
       .partition_columns = {metadata.partition_columns().begin(),
                             metadata.partition_columns().end()},
       .id = metadata.id(),
+      .format_provider = metadata.format().provider(),
   };
 }
 

@@ -81,6 +81,16 @@ void CheckVariantDefaults(const TableState& table, Findings& findings) {
 }
 
 // Spark commits each of these, though the protocol forbids it.
+void CheckFormatProvider(const TableState& table, Findings& findings) {
+  if (table.format_provider.empty() || table.format_provider == "parquet" ||
+      !table.protocol.SupportsEither(Feature::kDeletionVectors))
+    return;
+  findings.Error(Code::INVALID_ACTION, "format.provider",
+                 absl::StrCat("The format's provider is ", Quote(table.format_provider),
+                              ", so Spark ignores deletion vectors and returns deleted rows."),
+                 "Write 'parquet', in lower case.");
+}
+
 void WarnOfFeatureClashes(const TableState& table, Findings& findings) {
   if (table.IcebergCompatVersion() == 1 && table.protocol.Supports(Feature::kDeletionVectors) &&
       !table.config.IsOn(keys::kDeletionVectors)) {
@@ -154,6 +164,7 @@ constexpr TableRule kRules[] = {
      .committed = kError,
      .planned = kWarning},
     {.name = "type changes", .check = CheckTypeChanges, .committed = kError, .planned = kWarning},
+    {.name = "format", .check = CheckFormatProvider, .committed = kError, .planned = kWarning},
     {.name = "stored types", .check = CheckStoredTypes, .committed = kError, .planned = kWarning},
     {.name = "unmapped names",
      .check = CheckUnmappedNames,

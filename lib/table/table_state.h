@@ -21,8 +21,9 @@ struct TableState {
   // Never null.
   std::shared_ptr<const Schema> schema;
   std::vector<std::string_view> partition_columns;
-  // Empty when the caller did not give it.
+  // Each is empty when the caller did not give it.
   std::string_view id = {};
+  std::string_view format_provider = {};
   // In a plan: the keys that the table will have, with values that only the engine can choose.
   std::vector<std::string_view> engine_assigned_keys = {};
   // Who is asking. The gate leaves it at the latest release.

@@ -148,10 +148,20 @@ def with_partition_value(key):
     return write(table(columns=[column("a"), column("b")]), add(partitionValues={key: "1"}))
 
 
+def with_provider(provider, *features):
+    action = meta()
+    action["metaData"]["format"]["provider"] = provider
+    return write(table(listing(*features)), action)
+
+
 LONG = widened("long", ("integer", "long"))
 LONGS = widened(array("long"), ("integer", "long"), fieldPath="element")
 
 DENIED = {
+    "another provider with deletion vectors": (
+        with_provider("PARQUET", "deletionVectors"),
+        ("INVALID_ACTION", "format.provider"),
+    ),
     "partition value of an ordinary column": (
         with_partition_value("b"),
         ("DELTA_INVALID_PARTITIONING_SCHEMA", "b"),
@@ -258,6 +268,8 @@ WARNED = {
 }
 
 CLEAN = {
+    "parquet with deletion vectors": with_provider("parquet", "deletionVectors"),
+    "another provider without them": with_provider("PARQUET", "appendOnly"),
     "text as a comment": commented("5"),
     "null as a comment": commented(None),
     "number as a nested comment": commented(5, nested=True),

@@ -113,6 +113,7 @@ FORBIDDEN = [
     mutant("1/protocol/readerFeatures/1", None),
     mutant("1/protocol/writerFeatures/6", None),
     mutant(f"{COLUMN}/metadata/delta.columnMapping.id", 1),
+    keeping_files(mutant(f"{COLUMN}/metadata/delta.columnMapping.physicalName", "other")),
     mutant(HIGHEST_ID, ""),
     mutant(HIGHEST_ID, None),
     mutant(HIGHEST_ID, "1"),

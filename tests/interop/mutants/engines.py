@@ -9,7 +9,7 @@ from typing import Any
 
 import deltalake
 import pyarrow
-from pyspark.sql import SparkSession
+from pyspark.sql import Row, SparkSession
 
 from tests.interop.writers.spark_steps import Place
 
@@ -40,8 +40,15 @@ def lay_out(source: pathlib.Path, version: int, commit: bytes, place: pathlib.Pa
     (place / f"_delta_log/{version:020}.json").write_bytes(commit)
 
 
-def _columns(rows: list[dict[str, Any]], names: list[str]) -> dict[str, list[str]]:
-    return {name: sorted(repr(row[name]) for row in rows) for name in names}
+def _values(value: Any, struct: type) -> Any:
+    """Leaves out the names of a struct's fields, which column mapping lets a commit change."""
+    if not isinstance(value, struct):
+        return value
+    return [_values(each, struct) for each in (value.values() if struct is dict else value)]
+
+
+def _columns(rows: list[Any], names: list[str], struct: type) -> dict[str, list[str]]:
+    return {name: sorted(repr(_values(row[name], struct)) for row in rows) for name in names}
 
 
 def _observe(steps: Callable[[Observation], None]) -> Observation:
@@ -71,7 +78,7 @@ def ask_spark(spark: SparkSession, table: pathlib.Path) -> Observation:
         frame = spark.table(f"delta.`{table}`")
         # The filter keeps every row, and makes Spark use the statistics.
         rows = (frame.where("id >= 1 OR id IS NULL") if "id" in frame.columns else frame).collect()
-        seen["columns"] = _columns([row.asDict(recursive=True) for row in rows], frame.columns)
+        seen["columns"] = _columns(rows, frame.columns, Row)
         seen["count"] = frame.count()
         frame.limit(1).write.format("delta").mode("append").save(str(table))
         if _tracks_rows(spark, table):
@@ -97,7 +104,7 @@ def ask_delta_rs(table: pathlib.Path) -> Observation:
     def steps(seen: Observation) -> None:
         query = deltalake.QueryBuilder().register("t", deltalake.DeltaTable(table))
         rows = pyarrow.table(query.execute("SELECT * FROM t").read_all())
-        seen["columns"] = _columns(rows.to_pylist(), rows.column_names)
+        seen["columns"] = _columns(rows.to_pylist(), rows.column_names, dict)
         seen["count"] = rows.num_rows
         deltalake.write_deltalake(table, rows.slice(0, 1), mode="append")
 

@@ -71,6 +71,11 @@ _BY_SECTION: dict[str, list[tuple[str, str, v.Test]]] = {
         ("a column without its own id or name", "INVALID_COLUMN_MAPPING", v.unsound_mapping)
     ],
     "Writer Requirements for Column Mapping": [
+        (
+            "another id or physical name than the files have",
+            "EXISTING_FILES_RUINED",
+            v.remapped_column,
+        ),
         ("a highest id that is not a number", "INVALID_PROPERTY_VALUE", v.untracked_column_id),
         ("no highest id", "DELTA_COLUMN_MAPPING_MAX_COLUMN_ID_NOT_SET", v.untracked_column_id),
         (

@@ -87,7 +87,7 @@ def _another_partition_value(seen: Evidence) -> bool:
 def _column_dropped_under_mapping(seen: Evidence) -> bool:
     names = [pair for path, pair in seen.changes.items() if path.endswith(".physicalName")]
     before, after = ({pair[side] for pair in names} - {ABSENT} for side in (0, 1))
-    return seen.harm.endswith("are gone") and after < before
+    return seen.harm.startswith("rows:") and seen.only(r"\.schemaString\.") and after < before
 
 
 def _unwritable_column(seen: Evidence) -> bool:

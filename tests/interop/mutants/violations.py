@@ -70,14 +70,20 @@ def no_json(commit: Written) -> bool:
 
 
 def field_with_two_values(commit: Written) -> bool:
-    def has_two(value: Any) -> bool:
-        if not isinstance(value, tuple):
-            return False
-        return any(dict(value)[key] != each or has_two(each) for key, each in value)
+    def has_two(pairs: Any) -> bool:
+        if isinstance(pairs, list):
+            return any(map(has_two, pairs))
+        return isinstance(pairs, tuple) and any(
+            dict(pairs)[key] != value or has_two(inside(key, value)) for key, value in pairs
+        )
 
-    # PROTOCOL.md gives commitInfo no schema.
-    lines = (json.loads(line, object_pairs_hook=tuple) for line in commit.text.splitlines())
-    return any(has_two(tuple(pair for pair in line if pair[0] in FIELDS)) for line in lines)
+    def inside(key: str, value: Any) -> Any:
+        if key in ("schemaString", "stats") and parsed(value):
+            return json.loads(value, object_pairs_hook=tuple)
+        # PROTOCOL.md gives commitInfo no schema.
+        return None if key == "commitInfo" else value
+
+    return has_two([json.loads(line, object_pairs_hook=tuple) for line in commit.text.splitlines()])
 
 
 def mistyped(*kinds: str) -> Test:
@@ -246,6 +252,16 @@ def unsound_mapping(commit: Written) -> bool:
         all(_is(each.get(MAPPING_ID), INT) and _is(each.get(PHYSICAL_NAME), str) for each in marks)
         and len(set(ids)) == len(ids)
     )
+
+
+def remapped_column(commit: Written) -> bool:
+    def keys(schema: Any) -> set[tuple[Any, Any]]:
+        return {
+            (f["metadata"][MAPPING_ID], f["metadata"][PHYSICAL_NAME]) for f in fields_in(schema)
+        }
+
+    old, new = keys(parsed(commit.before["metaData"]["schemaString"])), keys(commit.schema())
+    return _keeps_files(commit) and any((a[0] == b[0]) != (a[1] == b[1]) for a in old for b in new)
 
 
 def untracked_column_id(commit: Written) -> bool:
