@@ -45,13 +45,22 @@ def test_examples_print_what_their_page_shows(page, folder):
             command.check(folder)
 
 
-@pytest.mark.parametrize("page", ["policy", "scan", "sql", "storage"])
-def test_commands_that_show_no_output_run_on_a_local_lake(page, folder):
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_prompt_of_a_page_is_taken_for_an_example(page):
+    prompts = re.findall(r"^\$ ", page.read_text(), re.MULTILINE)
+    assert len(commands_of(page)) == len(prompts)
+    assert prompts or page.name not in ("README.md", "api.md", "tutorial.md")
+
+
+# Polars cannot read bi/visits, and bi/orders lacks the change feed that the policy requires.
+@pytest.mark.parametrize(
+    "page, codes",
+    [("policy", [0, 0]), ("scan", [1, 0, 0, 1, 0]), ("sql", [0, 0]), ("storage", [0, 0])],
+)
+def test_commands_that_show_no_output_run_on_a_local_lake(page, codes, folder):
     lines = "".join(blocks(f"docs/{page}.md", "sh")).replace("s3://lake", "lake").splitlines()
-    assert lines
-    for line in lines:
-        # The sample lake has a table that a scan finds unhealthy.
-        Command(f"{{ {line}; }} > output 2>&1; [ $? -le 1 ] || cat output", "").check(folder)
+    for line, code in zip(lines, codes, strict=True):
+        Command(f"{{ {line}; }} > output 2>&1; echo $?", f"{code}\n").check(folder)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -44,6 +44,8 @@ def check_commands(folder):
         assert _use(folder, f"delta-policy{suffix}", "--version").startswith("delta-policy")
     imports = _use(folder, "delta-policy", "--version", PYTHONPROFILEIMPORTTIME="1")
     assert "deltapolicy_programs" in imports and "grpc" not in imports, imports
+    _use(folder, "delta-policy", "validate", "-p", "delta.appendOnly=true")
+    _use(folder, "delta-policy", "validate", "-p", "delta.apendOnly=true", status=1)
     for example in commands_of("README.md"):
         example.check(folder, PATH=str(folder / "venv/bin"), HOME=str(folder))
     # These hand over to the two programs beside the CLI.
