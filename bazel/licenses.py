@@ -6,8 +6,20 @@ licenses.py TOOLCHAIN FOLDER, where FOLDER has the shared libraries that were ta
 import json
 import pathlib
 import sys
+from typing import Any
 
 HEADER_ONLY = {"cli11", "libboost-headers", "nlohmann_json"}
+
+
+def licence_files(package: dict[str, Any]) -> list[pathlib.Path]:
+    unpacked = pathlib.Path(package["extracted_package_dir"])
+    if not unpacked.is_dir():
+        sys.exit(
+            f"{unpacked} is gone, with its licences. Delete {sys.argv[1]} to install it again."
+        )
+    # GCC's libraries keep theirs under share/.
+    found = (file for top in ("info", "share") for file in unpacked.glob(f"{top}/licenses/**/*"))
+    return sorted(filter(pathlib.Path.is_file, found))
 
 
 def main() -> None:
@@ -19,8 +31,7 @@ def main() -> None:
         if package["name"] not in HEADER_ONLY and paths.isdisjoint(package["files"]):
             continue
         print(f"\n\n==== {package['name']} {package['version']}: {package['license']}")
-        texts = pathlib.Path(package["extracted_package_dir"]).glob("info/licenses/**/*")
-        for text in sorted(filter(pathlib.Path.is_file, texts)):
+        for text in licence_files(package):
             print(f"\n{text.read_text(errors='replace')}")
 
 
