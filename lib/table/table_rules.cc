@@ -80,10 +80,9 @@ void CheckVariantDefaults(const TableState& table, Findings& findings) {
   }
 }
 
-// Spark commits each of these, though the protocol forbids it.
 void CheckFormatProvider(const TableState& table, Findings& findings) {
   if (table.format_provider.empty() || table.format_provider == "parquet" ||
-      !table.protocol.SupportsEither(Feature::kDeletionVectors))
+      !table.protocol.Supports(Feature::kDeletionVectors))
     return;
   findings.Error(Code::INVALID_ACTION, "format.provider",
                  absl::StrCat("The format's provider is ", Quote(table.format_provider),
@@ -91,6 +90,7 @@ void CheckFormatProvider(const TableState& table, Findings& findings) {
                  "Write 'parquet', in lower case.");
 }
 
+// Spark commits each of these, though the protocol forbids it.
 void WarnOfFeatureClashes(const TableState& table, Findings& findings) {
   if (table.IcebergCompatVersion() == 1 && table.protocol.Supports(Feature::kDeletionVectors) &&
       !table.config.IsOn(keys::kDeletionVectors)) {
