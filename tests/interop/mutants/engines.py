@@ -90,13 +90,23 @@ def ask_spark(spark: SparkSession, table: pathlib.Path) -> Observation:
     return _observe(steps)
 
 
+def _read_case_sensitively(place: Place) -> None:
+    """As delta-rs does, which cannot open every table."""
+    rows = sorted(map(repr, place.sql("SELECT * FROM $t")))
+    place.sql("SET spark.sql.caseSensitive = true")
+    try:
+        assert sorted(map(repr, place.sql("SELECT * FROM $t"))) == rows, "other rows came back"
+    finally:
+        place.sql("RESET spark.sql.caseSensitive")
+
+
 def failures_of_other_statements(spark: SparkSession, table: pathlib.Path) -> dict[str, str]:
-    failures = {}
-    for statement in OTHER_STATEMENTS:
+    failures, place = {}, Place(spark, table)
+    for step in (_read_case_sensitively, *OTHER_STATEMENTS):
         try:
-            Place(spark, table).sql(statement)
+            place.sql(step) if isinstance(step, str) else step(place)
         except Exception as failure:
-            failures[statement] = " ".join(str(failure).split())[:300]
+            failures[getattr(step, "__name__", step)] = " ".join(str(failure).split())[:300]
     return failures
 
 

@@ -12,11 +12,6 @@ from tests.interop.mutants.gate import Mutant, ask_gate, run_cli
 OTHER = "spark's other statements"
 
 
-def denied_by_a_rule(stub: Any, mutant: Mutant) -> bool:
-    """Such a denial is right whatever the engines would make of the mutant."""
-    return forbidden.rule_for(mutant, ask_gate(stub, mutant)[1]) is not None
-
-
 def outcome_of(stub: Any, mutant: Mutant, harm: dict[str, str | None] | None) -> tuple[bool, str]:
     """Whether the gate did right, and the row of the summary."""
     verdict, codes = ask_gate(stub, mutant)

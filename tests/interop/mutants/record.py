@@ -12,10 +12,10 @@ from typing import Any
 
 from pyspark.sql import SparkSession
 
-from tests.interop.mutants import engines
+from tests.interop.mutants import engines, forbidden
 from tests.interop.mutants.damage import damage, parse
 from tests.interop.mutants.gate import Mutant, ask_gate
-from tests.interop.mutants.judge import OTHER, denied_by_a_rule
+from tests.interop.mutants.judge import OTHER
 from tests.interop.mutants.tables import SETTINGS, TABLES
 from tests.interop.spark import start_quick_spark
 from tests.interop.writers import spark_steps
@@ -54,25 +54,12 @@ def _harm_to_other_statements(spark: SparkSession, original: Original, commit: b
     return next((f"{each}: {why}" for each, why in damaged.items() if each not in sound), None)
 
 
-def _change_a_physical_name(table: pathlib.Path) -> None:
-    """As in a table converted from Iceberg, only its id then finds the column in the files."""
-    commits = sorted(table.glob("_delta_log/*.json"))
-    (metadata,) = (
-        each["metaData"] for each in parse(commits[0].read_bytes()) if "metaData" in each
-    )
-    name = metadata["schemaString"]["fields"][-1]["metadata"]["delta.columnMapping.physicalName"]
-    for file in commits:
-        file.write_text(file.read_text().replace(name, "col-renamed"))
-
-
 def _originals(spark: SparkSession, root: pathlib.Path) -> Iterator[Original]:
     for key, value in SETTINGS.items():
         spark.conf.set(key, value)
     for name, steps in TABLES.items():
         table, metadata = root / name, None
         spark_steps.run(spark_steps.Place(spark, table), steps)
-        if name == "mapped_by_id":
-            _change_a_physical_name(table)
         for file in sorted(table.glob("_delta_log/*.json")):
             version, commit = int(file.stem), file.read_bytes()
             seen = _ask(spark, table, version, commit)
@@ -97,12 +84,14 @@ def record(folder: pathlib.Path, seed: int, count: int, stub: Any, skip_denied: 
                     break
             harm = None
             made = Mutant.of(original.table, original.version, damaged.commit)
-            is_listed = denied_by_a_rule(stub, made)
+            verdict, codes = ask_gate(stub, made)
+            # Such a denial is right whatever the engines would make of the mutant.
+            is_listed = forbidden.rule_for(made, codes) is not None
             if not (skip_denied and is_listed):
                 seen = _ask(spark, original.table, original.version, damaged.commit)
                 harm = {name: engines.harm(original.seen[name], seen[name]) for name in seen}
                 # These statements are slow, so they run only where a denial has no other support.
-                if not (is_listed or any(harm.values())) and ask_gate(stub, made)[0] == "denied":
+                if verdict == "denied" and not (is_listed or any(harm.values())):
                     harm[OTHER] = _harm_to_other_statements(spark, original, damaged.commit)
             mutant = {
                 "id": f"{seed}-{number}",

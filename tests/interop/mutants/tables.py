@@ -1,5 +1,6 @@
 """The tables with data whose commits are damaged. Each has a column `id` of positive numbers."""
 
+from tests.interop.mutants.damage import parse
 from tests.interop.writers import spark_steps as s
 from tests.interop.writers.spark_steps import (
     APPEND_ONLY,
@@ -35,6 +36,18 @@ ADD_COLUMN = "ALTER TABLE $t ADD COLUMN more DECIMAL(8, 2)"
 # column. Most writers do not.
 SETTINGS = {"spark.databricks.delta.properties.defaults.writePartitionColumnsToParquet": "false"}
 
+
+def change_a_physical_name(place: s.Place) -> None:
+    """As in a table converted from Iceberg, only its id then finds the column in the files."""
+    commits = sorted(place.path.glob("_delta_log/*.json"))
+    (metadata,) = (
+        each["metaData"] for each in parse(commits[0].read_bytes()) if "metaData" in each
+    )
+    name = metadata["schemaString"]["fields"][-1]["metadata"]["delta.columnMapping.physicalName"]
+    for file in commits:
+        file.write_text(file.read_text().replace(name, "col-renamed"))
+
+
 TABLES: dict[str, list[Step]] = {
     "plain": [
         *(create_as(), s.save("append", txnAppId="job", txnVersion="1"), UPDATE, ADD_COLUMN),
@@ -53,6 +66,7 @@ TABLES: dict[str, list[Step]] = {
     ],
     "mapped_by_id": [
         *(create_as("columnMapping.mode=id", query=NESTED), f"INSERT INTO $t {NESTED}", COMMENT),
+        change_a_physical_name,
     ],
     "tracked": [create_as(ROW_TRACKING, ICT, DV), INSERT, DELETE, alter("checkpointInterval=50")],
     "clustered": [create_as(layout="CLUSTER BY (id)"), "ALTER TABLE $t CLUSTER BY (v)", COMMENT],
