@@ -30,7 +30,6 @@ from deltapolicy.tables import AnyTable, absolute, read_table
 from deltapolicy.v1 import policy_service_pb2 as api
 from deltapolicy.v1.finding_pb2 import SEVERITY_ERROR, VERDICT_ALLOWED, Refusal
 from deltapolicy.v1.policy_service_pb2_grpc import PolicyServiceStub
-from deltapolicy.v1.table_pb2 import Table
 
 DEFAULT_DEADLINE = 5.0
 _MAX_UNARY_BYTES = 1 << 20
@@ -128,14 +127,14 @@ class Client:
         properties: Properties | None = None,
         *,
         table_name: str = "",
-        table_location: str = "",
+        table_location: Path = "",
     ) -> api.MergeSessionDefaultsResponse:
         """A table's properties over its session's defaults."""
         request = api.MergeSessionDefaultsRequest(
             session_conf=needed_settings(texts(session_conf)),
             properties=texts(properties),
             table_name=table_name,
-            table_location=table_location,
+            table_location=absolute(table_location),
         )
         return self.call(request)
 
@@ -148,7 +147,7 @@ class Client:
     ) -> dict[str, str]:
         """A new table's `properties` over the policy's defaults, to pass to deltalake."""
         answer = self.merge_session_defaults(
-            {}, properties, table_name=table_name, table_location=absolute(table_location)
+            {}, properties, table_name=table_name, table_location=table_location
         )
         # Without its defaults, the table could break a rule that nothing holds these writers to.
         if doubts := [f for f in answer.findings if f.code == "POLICY_TABLE_UNIDENTIFIED"]:
@@ -176,7 +175,7 @@ class Client:
             session_conf=session_conf,
             create={
                 "properties": properties,
-                "schema_string": schema_string(schema),
+                "schema_string": schema,
                 "partition_columns": as_list(partition_columns),
                 "clustering_columns": as_list(clustering_columns),
             },
@@ -217,6 +216,8 @@ class Client:
         fields = dict(mapping(kind, given))
         if "properties" in fields:
             fields["properties"] = texts(fields["properties"])
+        if "schema_string" in fields:
+            fields["schema_string"] = schema_string(fields["schema_string"])
         for name in fields.keys() & {"keys", "columns", "partition_columns", "clustering_columns"}:
             fields[name] = as_list(fields[name])
         current, location = (None, "") if table is None else read_table(table)
@@ -283,20 +284,21 @@ class Client:
     def validate_commit(
         self,
         commit: bytes | str | os.PathLike[str],
-        current: Table | None = None,
+        current: AnyTable | None = None,
         *,
         table_name: str = "",
-        table_location: str = "",
+        table_location: Path = "",
         current_file_count: int | None = None,
     ) -> api.ValidateCommitResponse:
         """Checks a commit of any size: its text, or the pathlib.Path of its file.
 
-        `current` is None for a first commit, and then the `table` of the last response.
+        `current` is the table before the commit, or None for its first one.
         """
+        state, location = (None, "") if current is None else read_table(current)
         header = api.ValidateCommitRequest(
-            current=current,
+            current=state,
             table_name=table_name,
-            table_location=table_location,
+            table_location=absolute(table_location) or location,
             current_file_count=current_file_count,
             delta_version=self._defaults["delta_version"],
         )

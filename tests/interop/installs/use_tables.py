@@ -15,6 +15,15 @@ from deltapolicy import Denied
 from deltapolicy.v1.finding_pb2 import SEVERITY_ERROR
 
 VECTORS = {"delta.enableDeletionVectors": True}
+FEATURES = ["deletionVectors", "appendOnly", "invariants"]
+ADD_VECTORS = {
+    "protocol": {
+        "minReaderVersion": 3,
+        "minWriterVersion": 7,
+        "readerFeatures": FEATURES[:1],
+        "writerFeatures": FEATURES,
+    }
+}
 
 
 @contextlib.contextmanager
@@ -60,6 +69,9 @@ with deltapolicy.local(policy="rules.yaml", deadline=60) as client:
         with raises(Denied, "[bi]") as caught:
             client.plan_set_properties(table, VECTORS)
         assert caught[0].response.locked_out_engines
+        assert client.validate_commit('{"commitInfo": {}}', table).table.version == 1
+        with raises(Denied, "[bi]"):
+            client.validate_commit(json.dumps(ADD_VECTORS), table)
     with raises(Denied, "checkpointInterval") as caught:
         client.check_compliance(bad)
     assert "SET TBLPROPERTIES" in caught[0].response.remedies[0].sql
@@ -80,6 +92,9 @@ with deltapolicy.local(policy="rules.yaml", deadline=60) as client:
         client.plan_create({"delta.checkpointInterval": 31}, **new)
     with raises(Denied, "[bi]"):
         client.plan(good, unset_properties={"keys": "delta.checkpointInterval"})
+    note = deltalake.Schema([deltalake.Field("note", "string")])
+    wider = client.plan(good, add_columns={"schema_string": note}).table
+    assert json.loads(wider.metadata.schema_string)["fields"][-1]["name"] == "note"
 
     script = pathlib.Path("V1.sql")
     script.write_text("ALTER TABLE t SET TBLPROPERTIES ('${key}' = true)")
