@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import textwrap
@@ -11,8 +12,10 @@ import pytest
 
 from tests.docs import sample_lake, tutorial
 from tests.docs.pages import Command, blocks, commands_of
+from tests.support.bucket import credentials, running_bucket
+from tests.support.operating import self_sign
 from tests.support.over_http import HTTP_ON, http_port
-from tests.support.server import CLI, GATEWAY, ROOT, SERVER, running_server
+from tests.support.server import CLI, GATEWAY, ROOT, S3_GATE, SERVER, running_server
 from tests.support.tables import add
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("**/*.md"))]
@@ -67,6 +70,23 @@ def test_commands_that_show_no_output_run_on_a_local_lake(page, codes, folder):
 def test_shell_and_json_examples_parse(page):
     subprocess.run(["bash", "-n"], input="".join(blocks(page, "sh")), text=True, check=True)
     assert all(isinstance(json.loads(block), dict) for block in blocks(page, "json"))
+
+
+@pytest.mark.parametrize(
+    "page, program", [("operations", SERVER), ("unity", GATEWAY), ("s3", S3_GATE)]
+)
+def test_each_server_starts_as_its_page_shows(page, program, folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    self_sign(folder, "server", "IP:127.0.0.1")
+    (folder / "server.crt").rename("server.pem")
+    (folder / "tokens").write_text("t" * 32)
+    text = "".join(blocks(f"docs/{page}.md", "sh")).replace("\\\n", "")
+    (line,) = re.findall(rf"^{program.name} (.*)", text, re.MULTILINE)
+    with running_bucket() as store:
+        line = re.sub(r"listen=\S+", "listen=127.0.0.1:0", line)
+        flags = shlex.split(re.sub(r"https?://\S+", store.url, line), comments=True)
+        with running_server(*flags, binary=program, env=credentials(store.url)) as server:
+            assert server.await_log(r"with (\d+) rules") == "1"
 
 
 def test_the_policy_tests_of_the_example_pass(folder):
