@@ -231,12 +231,12 @@ absl::Status Evaluator::CheckCompliance(const v1::CheckComplianceRequest& reques
     findings.Note(Code::CHECK_SKIPPED, "schema_string",
                   "Without the table's schema, its columns are not checked.");
   }
-  const Standard standard{policy, std::move(needs)};
-  standard.Check(*table, findings);
+  const ComplianceCheck compliance{policy, std::move(needs)};
+  compliance.Check(*table, findings);
   if (identified && findings.has_errors()) {
     const absl::StatusOr<std::string> target = SqlTarget(request, *table);
     if (target.ok()) {
-      WriteRemedies(standard, *table, *target, limits_, response);
+      WriteRemedies(compliance, *table, *target, limits_, response);
     } else {
       findings.Note(Code::CHECK_SKIPPED, "remedies",
                     absl::StrCat("No SQL is given: ", target.status().message(), "."));
@@ -274,7 +274,7 @@ absl::Status Evaluator::GetTableRequirements(const v1::GetTableRequirementsReque
     const std::optional<Foreign> foreign = ForeignKey(key, *dialect);
     if (foreign && foreign->releases)
       findings.Warn(Code::STATEMENT_NOT_IN_RELEASE, key, foreign->Describe(key, *dialect),
-                    foreign->WayIn());
+                    foreign->Suggestion());
   }
   return ReportOrRefuse(std::move(findings), response);
 }

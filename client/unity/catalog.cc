@@ -47,7 +47,7 @@ Ruling Catalog::CheckRights(const std::string& target, const Json& harmless,
   if (reply.status == 400 && (refusal.empty() || MessageOf(reply).starts_with(refusal)))
     return Allow();
   if (reply.status >= 400) return Refused(std::move(reply));
-  return CouldNotAsk("the catalog took a request that it should refuse");
+  return CouldNotAsk("the catalog accepted a request that it should refuse");
 }
 
 RulingOr<Json> Catalog::Get(const std::string& target) {

@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view kCatalogKeys[] = {"delta.lastCommitTimestamp", "delta.lastUpdateVersion",
                                              "delta.rowTracking.rowIdHighWaterMark"};
 
-Ruling Untrue(std::string_view what) {
+Ruling DenyMismatch(std::string_view what) {
   return gateway::Deny(absl::StrCat("The request and the table's log differ on ", what, "."));
 }
 
@@ -33,7 +33,7 @@ std::set<std::string> ColumnsOf(const v1::Metadata& metadata) {
 Ruling CheckProperties(const Claims& claims, const v1::Table& table, gateway::RuleChecks& checks) {
   const auto& stored = table.metadata().configuration();
   for (const std::string& key : claims.removed_properties) {
-    if (stored.contains(key)) return Untrue(absl::StrCat("the property ", Quote(key)));
+    if (stored.contains(key)) return DenyMismatch(absl::StrCat("the property ", Quote(key)));
   }
   if (claims.properties.empty()) return gateway::Allow();
   ASSIGN_OR_STOP(const auto displayed, checks.DisplayedProperties(table));
@@ -43,7 +43,7 @@ Ruling CheckProperties(const Claims& claims, const v1::Table& table, gateway::Ru
     const bool untrue =
         found != displayed.end() ? found->second != value : HasPrefixInAnyCase(key, "delta.");
     if (untrue && std::ranges::count(kCatalogKeys, key) == 0)
-      return Untrue(absl::StrCat("the property ", Quote(key)));
+      return DenyMismatch(absl::StrCat("the property ", Quote(key)));
   }
   return gateway::Allow();
 }
@@ -57,11 +57,12 @@ Ruling CheckClaims(const Claims& claims, const v1::Table& table, gateway::RuleCh
                                                              protocol.min_writer_version(),
                                                              SetOf(protocol.reader_features()),
                                                              SetOf(protocol.writer_features())})
-    return Untrue("the protocol");
-  if (claims.columns && claims.columns != ColumnsOf(metadata)) return Untrue("the columns");
+    return DenyMismatch("the protocol");
+  if (claims.columns && claims.columns != ColumnsOf(metadata)) return DenyMismatch("the columns");
   if (claims.partition_columns && claims.partition_columns != SetOf(metadata.partition_columns()))
-    return Untrue("the partition columns");
-  if (claims.comment && claims.comment != metadata.description()) return Untrue("the comment");
+    return DenyMismatch("the partition columns");
+  if (claims.comment && claims.comment != metadata.description())
+    return DenyMismatch("the comment");
   return CheckProperties(claims, table, checks);
 }
 

@@ -35,7 +35,8 @@ class Gateway {
   LruCache<size_t, Denial> denied_creations_{256};
   // By table id, within a count.
   LruCache<std::string, TableName> names_{1 << 16};
-  // The state after the last commit that the catalog took, by table id, within a count of bytes.
+  // The state after the last commit that the catalog accepted, by table id, within a count of
+  // bytes.
   LruCache<std::string, v1::Table> states_{32 << 20};
 };
 

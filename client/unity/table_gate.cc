@@ -108,7 +108,7 @@ RulingOr<v1::Table> TableGate::CheckCommit(const CatalogTable& table, const Upda
   ASSIGN_OR_STOP(const Place place, storage_.Locate(table.location));
   ASSIGN_OR_STOP(const std::string path, OrDeny(StagedPath(place, staged)));
   ASSIGN_OR_STOP(const std::optional<int64_t> published, PublishedSize(place, staged.version));
-  if (published) return Deny("The log has this version, and the catalog never took it.");
+  if (published) return Deny("The log has this version, and the catalog never accepted it.");
   ASSIGN_OR_STOP(const CommitFile commit, FromStorage(place.storage.OpenInPieces(path)));
   // Readers trust the catalog's size, and would read only that much.
   if (commit.size != staged.size) {

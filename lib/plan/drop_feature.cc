@@ -37,9 +37,10 @@ std::optional<Feature> FindDroppable(const TableState& table, std::string_view n
                    name, "This is a property, not a feature.",
                    DidYouMean(switched ? NameOf(*switched) : "", "Use UNSET TBLPROPERTIES."));
   } else if (const std::optional<Foreign> foreign = ForeignFeature(name, {.release = release})) {
-    findings.Error(Code::DELTA_FEATURE_DROP_UNSUPPORTED_CLIENT_FEATURE, name,
-                   foreign->Describe(name, table.dialect),
-                   foreign->releases ? foreign->WayIn() : "Drop it with the engine that added it.");
+    findings.Error(
+        Code::DELTA_FEATURE_DROP_UNSUPPORTED_CLIENT_FEATURE, name,
+        foreign->Describe(name, table.dialect),
+        foreign->releases ? foreign->Suggestion() : "Drop it with the engine that added it.");
   } else if (!feature) {
     const std::optional<Feature> likely = LikelyFeature(name.substr(name.rfind('.') + 1), release);
     findings.Error(Code::DELTA_FEATURE_DROP_UNSUPPORTED_CLIENT_FEATURE, name,

@@ -98,7 +98,7 @@ void ObeyRule(const Rule& rule, const Finding& error, const TableState& table,
 
 }  // namespace
 
-std::vector<CandidateFix> CandidateFixesFor(const Finding& error, const Standard& standard,
+std::vector<CandidateFix> CandidateFixesFor(const Finding& error, const ComplianceCheck& compliance,
                                             const TableState& table) {
   CandidateFixes fixes;
   const std::optional<Feature> feature = FindFeatureExactly(error.subject);
@@ -107,10 +107,10 @@ std::vector<CandidateFix> CandidateFixesFor(const Finding& error, const Standard
   } else if (feature && !table.protocol.Supports(*feature)) {
     Set(FeatureKey(*feature), kSupportedStatus, fixes);
   }
-  for (const Rule* rule : standard.policy.scope().matched) {
+  for (const Rule* rule : compliance.policy.scope().matched) {
     if (rule->name == error.rule) ObeyRule(*rule, error, table, fixes);
   }
-  UnblockEngines(error.subject, standard.engines, table, fixes);
+  UnblockEngines(error.subject, compliance.engines, table, fixes);
   Unset(error.subject, table, fixes);
   if (error.code == Code::INVALID_PROPERTY_VALUE) UnsetBadValues(table, fixes);
   std::erase_if(fixes, [](const CandidateFix& fix) { return fix.empty(); });

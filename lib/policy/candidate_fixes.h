@@ -10,8 +10,8 @@ namespace deltapolicy {
 // Statements to run in order. Each is a SET, an UNSET or a DROP FEATURE.
 using CandidateFix = std::vector<v1::PlanTableChangeRequest>;
 
-// What might clear an error that `standard` found, the mildest first. They are only guesses.
-std::vector<CandidateFix> CandidateFixesFor(const Finding& error, const Standard& standard,
+// What might clear an error that `compliance` found, the mildest first. They are only guesses.
+std::vector<CandidateFix> CandidateFixesFor(const Finding& error, const ComplianceCheck& compliance,
                                             const TableState& table);
 
 }  // namespace deltapolicy

@@ -5,7 +5,7 @@
 
 namespace deltapolicy {
 
-void Standard::Check(const TableState& table, Findings& findings) const {
+void ComplianceCheck::Check(const TableState& table, Findings& findings) const {
   CheckTable(table, findings);
   TableState named = table;
   named.ForgetRetiredFeatures();

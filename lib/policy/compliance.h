@@ -10,7 +10,7 @@
 namespace deltapolicy {
 
 // What a table is held to, as it is now: Delta's rules, the policy, and the caller's engines.
-struct Standard {
+struct ComplianceCheck {
   const TablePolicy& policy;
   std::vector<Rule::EngineNeed> engines;
 

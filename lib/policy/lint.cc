@@ -48,7 +48,7 @@ void LintRule(const Rule& rule, const std::string& path, YamlReport& report) {
   }
   if (!rule.ChecksState() && rule.denied_changes.empty() && rule.session_defaults.empty() &&
       rule.silenced_warnings.empty())
-    report.AddWarning(path, absl::StrCat("the rule ", Quote(rule.name), " demands nothing."));
+    report.AddWarning(path, absl::StrCat("the rule ", Quote(rule.name), " has no requirements."));
 }
 
 }  // namespace deltapolicy

@@ -51,15 +51,16 @@ class Search {
     std::vector<v1::Remedy> remedies = {};
   };
 
-  Search(const Standard& standard, Dialect dialect, std::string_view target, const Limits& limits)
-      : standard_(standard), target_(target), limits_(limits) {
+  Search(const ComplianceCheck& compliance, Dialect dialect, std::string_view target,
+         const Limits& limits)
+      : compliance_(compliance), target_(target), limits_(limits) {
     Findings ignored(0);
     session_ = Session({}, ignored, dialect);
   }
 
   std::vector<Finding> ErrorsOf(const TableState& table) const {
     Findings findings(limits_.max_findings);
-    standard_.Check(table, findings);
+    compliance_.Check(table, findings);
     std::vector<Finding> errors = findings.all();
     std::erase_if(errors, [](const Finding& each) { return each.severity != Severity::kError; });
     return errors;
@@ -72,7 +73,7 @@ class Search {
           state.errors, [&](const Finding& each) { return SameTopic(each, topic); });
       if (error == state.errors.end()) return state;
       std::optional<State> better;
-      for (CandidateFix& fix : CandidateFixesFor(*error, standard_, state.table)) {
+      for (CandidateFix& fix : CandidateFixesFor(*error, compliance_, state.table)) {
         better = Try(std::move(fix), state);
         if (better) break;
       }
@@ -91,7 +92,7 @@ class Search {
       v1::PlanTableChangeResponse ignored;
       std::optional<Plan> plan =
           PlanChangeOf(after.table, statement, session_, limits_, findings, ignored);
-      standard_.policy.ReviseWarnings(findings);
+      compliance_.policy.ReviseWarnings(findings);
       if (!plan || findings.has_errors()) return std::nullopt;
       after.table = std::move(plan->after);
       v1::Remedy& remedy = after.remedies.emplace_back();
@@ -111,7 +112,7 @@ class Search {
     return after;
   }
 
-  const Standard& standard_;
+  const ComplianceCheck& compliance_;
   std::string_view target_;
   const Limits& limits_;
   Session session_;
@@ -122,9 +123,10 @@ class Search {
 
 }  // namespace
 
-void WriteRemedies(const Standard& standard, const TableState& table, std::string_view target,
-                   const Limits& limits, v1::CheckComplianceResponse& out) {
-  Search search(standard, table.dialect, target, limits);
+void WriteRemedies(const ComplianceCheck& compliance, const TableState& table,
+                   std::string_view target, const Limits& limits,
+                   v1::CheckComplianceResponse& out) {
+  Search search(compliance, table.dialect, target, limits);
   Search::State state{table, search.ErrorsOf(table)};
   std::vector<Finding> topics = state.errors;
   if (std::ssize(topics) > kMaxPlans) topics.erase(topics.begin() + kMaxPlans, topics.end());

@@ -8,10 +8,10 @@
 
 namespace deltapolicy {
 
-// Fills in the statements that bring a table closer to the standard in its own release of Delta.
+// Fills in the statements that bring a table closer to compliance, in its own release of Delta.
 // `target` names the table in SQL.
-void WriteRemedies(const Standard& standard, const TableState& table, std::string_view target,
-                   const Limits& limits, v1::CheckComplianceResponse& out);
+void WriteRemedies(const ComplianceCheck& compliance, const TableState& table,
+                   std::string_view target, const Limits& limits, v1::CheckComplianceResponse& out);
 
 }  // namespace deltapolicy
 

@@ -36,7 +36,7 @@ struct Reporter {
 // What the caller needs before it can set this, as a further sentence.
 std::string Precondition(std::string_view key, std::string_view value, Dialect dialect) {
   if (const std::optional<Foreign> foreign = ForeignKey(key, dialect))
-    return " " + foreign->WayIn();
+    return " " + foreign->Suggestion();
   const PropertyInfo* property = FindProperty(key, dialect);
   const Vendors takers = VendorsOfValue(key, value);
   return property != nullptr && FaultOf(*property, value) && !takers.empty()

@@ -65,9 +65,9 @@ std::optional<Feature> CheckFeatureRequest(std::string_view subject, std::string
   findings.Add(severity, Code::DELTA_UNSUPPORTED_FEATURES_IN_CONFIG, subject,
                foreign ? foreign->Describe(name, dialect)
                        : absl::StrCat("Delta Spark has no feature named ", Quote(name), "."),
-               absl::StrCat(too_new && likely ? foreign->WayIn() + " " : "",
+               absl::StrCat(too_new && likely ? foreign->Suggestion() + " " : "",
                             DidYouMean(likely ? absl::StrCat(prefix, NameOf(*likely)) : "",
-                                       foreign ? foreign->WayIn()
+                                       foreign ? foreign->Suggestion()
                                                : "Use one of the names that ListFeatures gives.")));
   return std::nullopt;
 }

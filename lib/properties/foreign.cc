@@ -18,7 +18,7 @@ std::string Foreign::Describe(std::string_view name, Dialect dialect) const {
                       ", and Delta Spark does not know it.");
 }
 
-std::string Foreign::WayIn() const {
+std::string Foreign::Suggestion() const {
   if (!releases) return vendors.HowToAccept();
   return releases->last == kLatestRelease ? absl::StrCat("It needs ", releases->Describe(), ".")
                                           : absl::StrCat("Only ", releases->Describe(), " has it.");

@@ -18,7 +18,7 @@ struct Foreign {
   // "'x' belongs to Databricks, and Delta Spark does not know it."
   std::string Describe(std::string_view name, Dialect dialect) const;
   // "It needs Delta 4.0 or later."
-  std::string WayIn() const;
+  std::string Suggestion() const;
 };
 
 // Empty when the dialect has it, or nobody has. A key is a table key, of a property or a feature.

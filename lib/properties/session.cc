@@ -34,7 +34,7 @@ void WarnIfMeantAsDefault(std::string_view key, Dialect dialect, Findings& findi
   const std::string table_key = TableKeyOf(key);
   if (const std::optional<Foreign> foreign = ForeignKey(table_key, dialect)) {
     findings.Warn(Code::SESSION_KEY_HAS_NO_EFFECT, key, foreign->Describe(table_key, dialect),
-                  foreign->WayIn());
+                  foreign->Suggestion());
     return;
   }
   const std::string likely = LikelySessionKey(key, dialect);

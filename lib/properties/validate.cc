@@ -39,12 +39,12 @@ void ReportUnknownKey(Properties::Entry entry, Severity severity, Dialect dialec
   const auto [key, value] = entry;
   if (const std::optional<Foreign> foreign = ForeignKey(key, dialect)) {
     const Vendors takers = VendorsOfValue(key, value);
-    std::string way_in = takers.empty() ? foreign->WayIn() : takers.HowToAccept();
+    std::string suggestion = takers.empty() ? foreign->Suggestion() : takers.HowToAccept();
     if (const PropertyInfo* early = FindProperty(absl::StrCat(key, "-preview"), dialect))
-      absl::StrAppend(&way_in, " ", DidYouMean(early->key));
+      absl::StrAppend(&suggestion, " ", DidYouMean(early->key));
     const PropertyInfo* present = FindProperty(absl::StripSuffix(key, "-preview"), dialect);
     findings.Add(severity, Code::DELTA_UNKNOWN_CONFIGURATION, key, foreign->Describe(key, dialect),
-                 DidYouMean(present != nullptr ? present->key : "", way_in));
+                 DidYouMean(present != nullptr ? present->key : "", suggestion));
     return;
   }
   const std::string remove =

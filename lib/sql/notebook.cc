@@ -49,12 +49,12 @@ Cell::Language LanguageOf(std::string_view name, Cell::Language otherwise) {
   return otherwise == Cell::kSql ? Cell::kText : otherwise;
 }
 
-class Cutter {
+class CellSplitter {
  public:
-  Cutter(Cell::Language own, bool go_lines, TakeCell take)
+  CellSplitter(Cell::Language own, bool go_lines, TakeCell take)
       : own_(own), go_lines_(go_lines), take_(take) {}
 
-  absl::Status Cut(std::string_view text, int line) {
+  absl::Status Split(std::string_view text, int line) {
     RETURN_IF_ERROR(Start(line));
     for (std::string_view each : absl::StrSplit(text, '\n')) RETURN_IF_ERROR(Add(each, line++));
     return Start(line);
@@ -140,7 +140,7 @@ absl::Status CutJupyter(std::string_view text, bool go_lines, TakeCell take) {
     if (TextAt(cell, {"/cell_type"}) != "code") continue;
     const std::string_view chosen = TextAt(cell, {"/metadata/microsoft/language"});
     const Cell::Language own = LanguageOf(chosen.empty() ? language : chosen, Cell::kPython);
-    RETURN_IF_ERROR(Cutter(own, go_lines, take).Cut(SourceOf(cell), line));
+    RETURN_IF_ERROR(CellSplitter(own, go_lines, take).Split(SourceOf(cell), line));
   }
   return absl::OkStatus();
 }
@@ -153,7 +153,7 @@ absl::Status ForEachCell(const v1::SqlFile& file, bool go_lines, TakeCell take) 
   Cell::Language own = file.kind() == v1::FILE_KIND_PYTHON ? Cell::kPython : Cell::kSql;
   if (std::string_view rest = text, comment; RE2::Consume(&rest, *kHeader, &comment))
     own = comment == "--" ? Cell::kSql : comment == "#" ? Cell::kPython : Cell::kScala;
-  return Cutter(own, go_lines, take).Cut(text, 1);
+  return CellSplitter(own, go_lines, take).Split(text, 1);
 }
 
 }  // namespace deltapolicy::sql

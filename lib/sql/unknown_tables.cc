@@ -67,12 +67,12 @@ void CheckPossibilities(const TablePolicy& policy, const Possibilities& outcome,
       const bool may_change = std::ranges::any_of(
           broken.all(), [](const Finding& each) { return each.waived_for.empty(); });
       if (!may_change && !(outcome.any_state && rule->ChecksState())) continue;
-      out.Add(rules.scope.Waive(
-          Violation(*rule, outcome.code, "table",
-                    absl::StrCat("this could break it, since ", outcome.reason, "."),
-                    outcome.suggestion.empty()
-                        ? "Use CREATE TABLE or ALTER TABLE, or ask for an exception to the policy."
-                        : outcome.suggestion)));
+      out.Add(rules.scope.Waive(Violation(
+          *rule, outcome.code, "table",
+          absl::StrCat("this statement could break the rule, since ", outcome.reason, "."),
+          outcome.suggestion.empty()
+              ? "Use CREATE TABLE or ALTER TABLE, or ask for an exception to the policy."
+              : outcome.suggestion)));
     }
   };
   policy.Apply(check, findings);

@@ -12,7 +12,7 @@
 namespace deltapolicy {
 namespace {
 
-struct Switcher {
+struct EnablingProperty {
   const PropertyInfo* property;
   Feature feature;
   // The newer name of the key, which wins where a table has both.
@@ -21,7 +21,7 @@ struct Switcher {
 
 // The entries, indexed by what they look for, so that most tables need no pass over their columns.
 struct Triggers {
-  std::vector<Switcher> switchers;
+  std::vector<EnablingProperty> by_property;
   FeatureSet by_prefix, by_column;
   uint16_t marks = 0;
   TypeKinds types;
@@ -34,7 +34,7 @@ const Triggers& AllTriggers() {
       const Usage& usage = info.used_by;
       for (const std::string_view key : usage.keys) {
         if (!key.empty())
-          all->switchers.push_back(
+          all->by_property.push_back(
               {FindPropertyOfAnyone(key), info.id, key == usage.keys[1] ? "" : usage.keys[1]});
       }
       if (!usage.key_prefix.empty()) all->by_prefix.Add(info.id);
@@ -63,7 +63,7 @@ FeatureUses::FeatureUses(const TableState& table) : schema_(*table.schema) {
     for (const Feature feature : triggers.by_prefix) {
       if (HasPrefixInAnyCase(key, InfoOf(feature).used_by.key_prefix)) Add(feature, {key});
     }
-    for (const auto& [property, feature, superseded_by] : triggers.switchers) {
+    for (const auto& [property, feature, superseded_by] : triggers.by_property) {
       if (property->key == key && table.dialect.release <= property->releases.last &&
           SwitchesOn(*property, value) &&
           (superseded_by.empty() || !table.config.Has(superseded_by)))

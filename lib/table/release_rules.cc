@@ -22,7 +22,7 @@ void ReportUnsupported(std::string_view name, bool for_readers, Severity severit
       foreign ? absl::StrCat(foreign->Describe(name, dialect), " It cannot ",
                              for_readers ? "read" : "write to", " the table.")
               : absl::StrCat("Delta Spark does not support the table's feature ", Quote(name), "."),
-      foreign ? foreign->WayIn() : "Change the table with the engine that added it.");
+      foreign ? foreign->Suggestion() : "Change the table with the engine that added it.");
 }
 
 }  // namespace

@@ -156,7 +156,7 @@ def test_a_bad_name_pattern_is_refused(tmp_path, entry, cause):
         ({"require_keys": ["owner"]}, "Spark reserves the key 'owner'"),
         ({"require_properties": {"comment": "x"}}, "Spark reserves the key 'comment'"),
         ({"tables": ["bi.*", "!bi.tmp"], "require_keys": ["a"]}, "excludes nothing"),
-        ({"tables": ["bi.*"]}, "demands nothing"),
+        ({"tables": ["bi.*"]}, "has no requirements"),
         ({"warnings": {"MALFORMED_COMMIT": "off"}}, "never a warning"),
         ({"warnings": {"CHECK_SKIPPED": "error"}}, "never a warning"),
         ({"warnings": {"VALUE_NOT_PORTABLE": "off"}, "require_keys": ["steward"]}, None),

@@ -2,7 +2,7 @@ package dev.deltapolicy.spark;
 
 import static dev.deltapolicy.spark.Scala.get;
 
-import dev.deltapolicy.logstore.Questions;
+import dev.deltapolicy.logstore.StatementChecks;
 import dev.deltapolicy.v1.CheckCatalogChangeRequest;
 import dev.deltapolicy.v1.DropNamespace;
 import dev.deltapolicy.v1.DropTable;
@@ -89,9 +89,9 @@ final class CatalogChanges {
             && get(entry, "tableType", "name").equals("MANAGED");
     String location =
         moves ? statement.managedLocation(schema[0], last).toString() : table.locationText();
-    Questions questions = statement.about("renaming", table);
-    String name = questions.nameOf(location, Target.nameOf(catalog, schema, last));
-    questions.check(
+    StatementChecks checks = statement.about("renaming", table);
+    String name = checks.nameOf(location, Target.nameOf(catalog, schema, last));
+    checks.check(
         request().setRenameTable(RenameTable.newBuilder().setNewName(name)), table::state);
     forgetName(statement, table);
   }

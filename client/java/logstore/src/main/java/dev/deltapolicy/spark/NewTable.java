@@ -1,6 +1,6 @@
 package dev.deltapolicy.spark;
 
-import dev.deltapolicy.logstore.Questions;
+import dev.deltapolicy.logstore.StatementChecks;
 import dev.deltapolicy.v1.PlanTableChangeRequest;
 import dev.deltapolicy.v1.Table;
 import dev.deltapolicy.v1.TableDefinition;
@@ -41,13 +41,13 @@ final class NewTable {
   static Map<String, String> check(
       Statement statement, Target table, TableDefinition.Builder definition, Optional<Table> old) {
     Map<String, String> session = sessionOf(statement);
-    Questions questions = statement.about(old.isPresent() ? "replacing" : "creating", table);
-    Map<String, String> defaults = questions.defaults(definition.getPropertiesMap(), session);
+    StatementChecks checks = statement.about(old.isPresent() ? "replacing" : "creating", table);
+    Map<String, String> defaults = checks.defaults(definition.getPropertiesMap(), session);
     // As Delta will get them. It does not always treat a property as it does a session's default.
     definition.putAllProperties(defaults);
     PlanTableChangeRequest.Builder plan =
         PlanTableChangeRequest.newBuilder().putAllSessionConf(session);
-    questions.check(
+    checks.check(
         old.isPresent()
             ? plan.setCurrent(old.get()).setReplace(definition)
             : plan.setCreate(definition));

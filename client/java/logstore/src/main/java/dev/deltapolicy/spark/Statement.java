@@ -2,7 +2,7 @@ package dev.deltapolicy.spark;
 
 import static dev.deltapolicy.spark.Scala.get;
 
-import dev.deltapolicy.logstore.Questions;
+import dev.deltapolicy.logstore.StatementChecks;
 import dev.deltapolicy.v1.CheckCatalogChangeRequest;
 import dev.deltapolicy.v1.RegisterTable;
 import dev.deltapolicy.v1.RemoveRows;
@@ -98,9 +98,9 @@ final class Statement {
     return Optional.of(Scala.callWithDefaults(log, "update"));
   }
 
-  Questions about(String action, Target table) {
+  StatementChecks about(String action, Target table) {
     Configuration conf = session.sessionState().newHadoopConf();
-    return new Questions(conf, release(), action, table.name, table.locationText());
+    return new StatementChecks(conf, release(), action, table.name, table.locationText());
   }
 
   void check(String action, Target table, CheckCatalogChangeRequest.Builder change) {

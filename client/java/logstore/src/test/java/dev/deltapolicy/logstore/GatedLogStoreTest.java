@@ -132,10 +132,10 @@ final class GatedLogStoreTest extends GateFixture {
     verdict = Verdict.VERDICT_DENIED;
     var error = Finding.newBuilder().setSeverity(Severity.SEVERITY_ERROR);
     Finding own = error.setCode("OWN").setMessage("Broken.").build();
-    Finding rule = error.setCode("RULE").setRule("bi").setSuggestion("Mend\nit.").build();
+    Finding rule = error.setCode("RULE").setRule("bi").setSuggestion("Repair\nit.").build();
     script = response -> response.addFindings(own).addFindings(rule);
     assertEquals(
-        "Rule 'bi': Broken. Fix: Mend it. [RULE]\nBroken. [OWN]\n"
+        "Rule 'bi': Broken. Fix: Repair it. [RULE]\nBroken. [OWN]\n"
             + "Delta Policy denied version 0 of file:"
             + log.getParent(),
         assertThrows(CommitRefusedException.class, () -> write(name(0), PROTOCOL)).getMessage());

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * Asks about one statement before it runs, under the same settings as its commits. Each method
  * throws {@link CommitRefusedException} if the statement may not run. For the plug-in only.
  */
-public final class Questions {
+public final class StatementChecks {
   private static final Logger LOG = LoggerFactory.getLogger(GatedLogStore.class);
 
   private final Settings settings;
@@ -44,7 +44,7 @@ public final class Questions {
    * @param catalogName empty when there is none, as the location may be
    * @param release of Delta, such as "3.3"
    */
-  public Questions(
+  public StatementChecks(
       Configuration conf, String release, String action, String catalogName, String location) {
     this.subject = action + " " + (catalogName.isEmpty() ? Messages.shown(location) : catalogName);
     try {
@@ -148,7 +148,8 @@ public final class Questions {
       return Optional.empty();
     }
     // A Delta that is newer than the server gets the server's default release.
-    if (!release.isEmpty() && answer.findings().stream().anyMatch(Questions::isUnknownRelease)) {
+    if (!release.isEmpty()
+        && answer.findings().stream().anyMatch(StatementChecks::isUnknownRelease)) {
       release = "";
       return ask(rpc);
     }
