@@ -30,6 +30,7 @@ NESTED = (
     " 2.25BD AS price, DATE'2020-01-02' AS d"
 )
 COMMENT = "ALTER TABLE $t ALTER COLUMN id COMMENT 'the key'"
+# Always a last step: no engine can show the later loss of a column that has no values.
 ADD_COLUMN = "ALTER TABLE $t ADD COLUMN more DECIMAL(8, 2)"
 
 # Delta Spark 4.4 also writes partition values into data files, which hides the loss of a partition
@@ -50,8 +51,8 @@ def change_a_physical_name(place: s.Place) -> None:
 
 TABLES: dict[str, list[Step]] = {
     "plain": [
-        *(create_as(), s.save("append", txnAppId="job", txnVersion="1"), UPDATE, ADD_COLUMN),
-        "ALTER TABLE $t ADD CONSTRAINT positive CHECK (id > 0)",
+        *(create_as(), s.save("append", txnAppId="job", txnVersion="1"), UPDATE),
+        *("ALTER TABLE $t ADD CONSTRAINT positive CHECK (id > 0)", ADD_COLUMN),
     ],
     "partitioned": [create_as(CDF, layout=PARTITIONED), DELETE, COMMENT],
     "typed_partitions": [
