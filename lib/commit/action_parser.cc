@@ -180,6 +180,9 @@ void ActionParser::ReadMap(const LogField& field, json::Value value) {
     if (map[at].key == map[at - 1].key)
       ReportRepeat(map[at].key, map[at].value != map[at - 1].value);
   }
+  // The rules see each key once, with its last value, as Spark does.
+  const auto dropped = std::ranges::unique(map.rbegin(), map.rend(), {}, &Entry::key);
+  entries.erase(entries.begin() + first, entries.begin() + first + std::ssize(dropped));
 }
 
 bool ActionParser::Expect(JsonType type, std::string_view name, json::Value value) {

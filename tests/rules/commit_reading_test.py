@@ -86,6 +86,16 @@ def test_the_last_of_two_operations_counts_as_in_spark(stub, operations, denied)
     assert bool(errors(response)) == denied
 
 
+@pytest.mark.parametrize("second, denied", [("x", False), ("y", True), (None, True)])
+def test_a_partition_key_twice_is_denied_only_with_two_values(stub, second, denied):
+    state = table(columns=[column("id", "long"), column("p", "string"), column("q", "string")])
+    state["metaData"]["partitionColumns"] = ["p", "q"]
+    text = commit(add(partitionValues={"p": "x", "q": "z", "TWIN": second}))
+    response = gate(stub, state, text.replace("TWIN", "p"))
+    repeat = [("REPEATED_KEY", "p")]
+    assert (errors(response), warnings(response)) == ((repeat, []) if denied else ([], repeat))
+
+
 @pytest.mark.parametrize(
     "key, value",
     [
