@@ -103,7 +103,7 @@ def test_a_new_table_has_no_later_versions(writer):
 def test_no_version_is_skipped(writer, catalog):
     writer.made().commit(7).assert_denied("next is not 7")
     writer.write(f"{1:020}.json", json.dumps(DENIED_FEATURE))
-    writer.commit(1).assert_denied("never took it")
+    writer.commit(1).assert_denied("never accepted it")
     assert latest(catalog) == 0
 
 
