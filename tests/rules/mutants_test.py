@@ -6,9 +6,9 @@ import json
 import pytest
 
 from tests.interop.mutants.damage import parse, unparse
-from tests.interop.mutants.forbidden import RULES, breaks
+from tests.interop.mutants.forbidden import RULES, breaks, rule_for
 from tests.interop.mutants.gate import Mutant, ask_gate
-from tests.interop.mutants.judge import OTHER, denied_by_a_rule, judge, outcome_of
+from tests.interop.mutants.judge import OTHER, judge, outcome_of
 from tests.interop.mutants.written import Written
 from tests.support.server import api
 from tests.support.tables import add, commit, listing, mapped, metadata, remove
@@ -80,6 +80,19 @@ def keeping_files(given):
     return Mutant(LOG, unparse([each for each in parse(given.commit) if "remove" not in each]))
 
 
+def with_identity_marks(before, after):
+    def marked(text, mark):
+        actions = parse(text)
+        column = actions[2]["metaData"]["schemaString"]["fields"][0]
+        identity = {"start": 1, "step": 1, "allowExplicitInsert": False, "highWaterMark": mark}
+        column["metadata"] |= {f"delta.identity.{key}": value for key, value in identity.items()}
+        column["type"] = "long"
+        return unparse([each for each in actions if "remove" not in each])
+
+    log = [marked(LOG[0], before), marked(LOG[1], before)]
+    return Mutant(log, marked(LOG[1], after))
+
+
 COLUMN = "2/metaData/schemaString/fields/1"
 HIGHEST_ID = "2/metaData/configuration/delta.columnMapping.maxColumnId"
 TIMESTAMP = "0/commitInfo/inCommitTimestamp"
@@ -90,6 +103,7 @@ WIDENED = keeping_files(mutant("2/metaData/schemaString/fields/0/type", "long"))
 FORBIDDEN = [
     Mutant(LOG, LOG[-1][:-3]),
     Mutant(LOG, LOG[-1].replace(b'"appId"', b'"appId": "other", "appId"')),
+    Mutant(LOG, LOG[-1].replace(b'Mark\\": 12', b'Mark\\": 12, \\"rowIdHighWaterMark\\": 13')),
     mutant("2/metaData/name", 7),
     mutant("2/metaData/partitionColumns", None),
     mutant("2/metaData/id", ""),
@@ -144,6 +158,7 @@ FORBIDDEN = [
     mutant("2/metaData/configuration/delta.enableIcebergCompatV2", "true"),
     GENERATED,
     mutant(f"{COLUMN}/metadata/delta.identity.highWaterMark", "x"),
+    with_identity_marks(5, 4),
     mutant("4/add/stats/minValues/col-1", 5),
     mutant(f"{COLUMN}/nullable", "true"),
     mutant(f"{COLUMN}/type", "text"),
@@ -176,6 +191,7 @@ LEGAL = [
     mutant("9", None),
     FEED,
     mutant(HIGHEST_ID, "3"),
+    with_identity_marks(5, 6),
     mutant(TIMESTAMP, 11),
     mutant(f"{COLUMN}/metadata/comment", "x"),
     Mutant(LOG, GENERATED.commit.replace(b'"appendOnly"', b'"appendOnly","generatedColumns"')),
@@ -256,6 +272,8 @@ def test_a_failure_of_another_statement_backs_a_denial():
 
 
 def test_only_a_listed_rule_spares_the_engines(stub):
-    assert denied_by_a_rule(stub, FORBIDDEN[0]) and outcome_of(stub, FORBIDDEN[0], None)[0]
+    assert rule_for(FORBIDDEN[0], ask_gate(stub, FORBIDDEN[0])[1])
+    assert outcome_of(stub, FORBIDDEN[0], None)[0]
     for gate in (Gate(*LISTED_CODES), Gate()):
-        assert not denied_by_a_rule(gate, LEGAL[0]) and not outcome_of(gate, LEGAL[0], None)[0]
+        assert not rule_for(LEGAL[0], ask_gate(gate, LEGAL[0])[1])
+        assert not outcome_of(gate, LEGAL[0], None)[0]

@@ -4,8 +4,8 @@ The gate may deny a harmless mutant only by one of these rules: with its code, f
 A rule belongs here only if its section says so. That the gate has the rule is no reason.
 
 Some follow from their sections without a MUST: a schema gives each field one value, and requires
-those that it does not call optional; an id identifies its table; and the change feed is respected
-only from writer version 4.
+those that it does not call optional; an id identifies its table; an identity's high-water mark is
+the highest value generated; and the change feed is respected only from writer version 4.
 """
 
 from typing import NamedTuple
@@ -28,7 +28,10 @@ MISMATCH = "DELTA_FEATURES_PROTOCOL_METADATA_MISMATCH"
 
 _BY_SECTION: dict[str, list[tuple[str, str, v.Test]]] = {
     "Delta Log Entries": [("a line that is not JSON", MALFORMED, v.no_json)],
-    "Actions": [("a field with two values", "REPEATED_KEY", v.field_with_two_values)],
+    "Actions": [
+        ("a field with two values", "REPEATED_KEY", v.field_with_two_values),
+        ("a domain's field with two values", "INVALID_DOMAIN", v.field_with_two_values),
+    ],
     "Change Metadata": [
         (MISTYPED, MALFORMED, v.mistyped("metaData")),
         (INCOMPLETE, INVALID, v.incomplete("metaData")),
@@ -150,7 +153,14 @@ _BY_SECTION: dict[str, list[tuple[str, str, v.Test]]] = {
     "Generated Columns": [
         ("an expression without the feature", MISMATCH, v.unsupported_generation)
     ],
-    "Identity Columns": [(MISTYPED, "INVALID_COLUMN_METADATA", v.mistyped_identity)],
+    "Identity Columns": [
+        (MISTYPED, "INVALID_COLUMN_METADATA", v.mistyped_identity),
+        (
+            "a mark below the values given out",
+            "IDENTITY_HIGH_WATER_MARK_FALLS",
+            v.lowered_identity_mark,
+        ),
+    ],
     "Per-file Statistics": [
         ("statistics that no file can have", "INVALID_STATISTICS", v.impossible_statistics)
     ],

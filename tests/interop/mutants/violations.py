@@ -78,12 +78,16 @@ def field_with_two_values(commit: Written) -> bool:
         )
 
     def inside(key: str, value: Any) -> Any:
-        if key in ("schemaString", "stats") and parsed(value):
-            return json.loads(value, object_pairs_hook=tuple)
+        if key in ("schemaString", "stats", "configuration") and parsed(value):
+            return as_pairs(value)
         # PROTOCOL.md gives commitInfo no schema.
         return None if key == "commitInfo" else value
 
-    return has_two([json.loads(line, object_pairs_hook=tuple) for line in commit.text.splitlines()])
+    def as_pairs(text: str | bytes) -> Any:
+        """4.0 stays apart from 4, as it does for a reader of longs."""
+        return json.loads(text, object_pairs_hook=tuple, parse_float=str)
+
+    return has_two([as_pairs(line) for line in commit.text.splitlines()])
 
 
 def mistyped(*kinds: str) -> Test:
@@ -324,6 +328,19 @@ def unnamed_row_columns(commit: Written) -> bool:
 
 def mistyped_identity(commit: Written) -> bool:
     return _mistyped((field["metadata"] for field in fields_in(commit.schema())), IDENTITY_FIELDS)
+
+
+def lowered_identity_mark(commit: Written) -> bool:
+    def marks(schema: Any) -> dict[str, int]:
+        """In the direction of each column's step."""
+        return {
+            field["name"]: keys["delta.identity.highWaterMark"] * keys["delta.identity.step"]
+            for field in fields_in(schema)
+            if "delta.identity.highWaterMark" in (keys := field["metadata"])
+        }
+
+    old, new = marks(parsed(commit.before["metaData"]["schemaString"])), marks(commit.schema())
+    return _keeps_files(commit) and any(name not in new or new[name] < old[name] for name in old)
 
 
 def without_row_ids(commit: Written) -> bool:
