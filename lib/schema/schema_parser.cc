@@ -36,6 +36,9 @@ constexpr std::pair<std::string_view, Mark> kMarkedKeys[] = {
     {"CURRENT_DEFAULT", kDefault},
     {"EXISTS_DEFAULT", kExistsDefault},
 };
+// Spark ignores these on a nested field. Its row-based reader does read EXISTS_DEFAULT there.
+constexpr std::string_view kTopLevelKeys[] = {"CURRENT_DEFAULT", "delta.generationExpression",
+                                              "__CHAR_VARCHAR_TYPE_STRING"};
 
 // Unlike ==, it always compiles to a few comparisons of whole words.
 template <size_t kSize>
@@ -196,6 +199,7 @@ class SchemaParser {
   void ParseType(int at, dom::element element, int depth) {
     if (const auto name = As<std::string_view>(element)) {
       columns_[at].type = ParsePrimitiveType(*name);
+      if (name->empty()) Fail(at, "has an empty string as its type");
       return;
     }
     if (depth >= max_depth_) {
@@ -278,6 +282,15 @@ class SchemaParser {
     return true;
   }
 
+  void CheckMetadataValue(int at, std::string_view key, dom::element value) {
+    if (const std::string_view expected = UnmetType(key, value); !expected.empty()) {
+      Flag(at, absl::StrCat("has a ", key, " that is not ", expected));
+    } else if (key == "__CHAR_VARCHAR_TYPE_STRING" &&
+               !FitsCharType(value.get_string().value_unsafe(), columns_[at].type.kind)) {
+      Flag(at, absl::StrCat("has a ", key, " that is not SQL for its type"));
+    }
+  }
+
   void ParseMetadata(int at, std::string_view key, dom::element value) {
     Column& column = columns_[at];
     if (key == "__COLLATIONS") return ParseCollations(at, value);
@@ -285,11 +298,8 @@ class SchemaParser {
     if (!IsReadableMetadata(value)) {
       Fail(at, absl::StrCat("has an array of mixed types, nulls or arrays in its metadata ",
                             Quote(key)));
-    } else if (const std::string_view expected = UnmetType(key, value); !expected.empty()) {
-      Flag(at, absl::StrCat("has a ", key, " that is not ", expected));
-    } else if (key == "__CHAR_VARCHAR_TYPE_STRING" &&
-               !FitsCharType(value.get_string().value_unsafe(), column.type.kind)) {
-      Flag(at, absl::StrCat("has a ", key, " that is not SQL for its type"));
+    } else if (column.top_level() || std::ranges::count(kTopLevelKeys, key) == 0) {
+      CheckMetadataValue(at, key, value);
     }
     if (std::ranges::count(kMappingMetadataKeys, key) > 0) {
       ParseMapping(at, key, value);

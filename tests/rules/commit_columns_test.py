@@ -135,7 +135,14 @@ def change_data(changes):
 
 
 def commented(comment, nested=False):
-    new = column("b", metadata={"comment": comment})
+    return adding(column("b", metadata={"comment": comment}), nested)
+
+
+def with_number_as(key, nested):
+    return adding(column("b", metadata={key: 1}), nested)
+
+
+def adding(new, nested=False):
     return change(
         versions(1, 2),
         {},
@@ -158,6 +165,16 @@ LONG = widened("long", ("integer", "long"))
 LONGS = widened(array("long"), ("integer", "long"), fieldPath="element")
 
 DENIED = {
+    "empty type": (adding(column("b", "")), ("MALFORMED_SCHEMA", "b")),
+    "empty type of an element": (adding(column("b", array(""))), ("MALFORMED_SCHEMA", "b.element")),
+    "number as a char type": (
+        with_number_as("__CHAR_VARCHAR_TYPE_STRING", nested=False),
+        ("INVALID_COLUMN_METADATA", "b"),
+    ),
+    "number as a nested existence default": (
+        with_number_as("EXISTS_DEFAULT", nested=True),
+        ("INVALID_COLUMN_METADATA", "s.b"),
+    ),
     "another provider with deletion vectors": (
         with_provider("PARQUET", "deletionVectors"),
         ("INVALID_ACTION", "format.provider"),
@@ -273,6 +290,9 @@ CLEAN = {
     "text as a comment": commented("5"),
     "null as a comment": commented(None),
     "number as a nested comment": commented(5, nested=True),
+    "number as a nested default": with_number_as("CURRENT_DEFAULT", nested=True),
+    "number as a nested expression": with_number_as("delta.generationExpression", nested=True),
+    "number as a nested char type": with_number_as("__CHAR_VARCHAR_TYPE_STRING", nested=True),
     "widened and recorded": widen(ON, LONG),
     "switched on in the same commit": widen(OFF, LONG, new_config=ON),
     "recorded in two steps": widen(
