@@ -18,6 +18,10 @@ Observation = dict[str, Any]
 THROWING = ["postCommitHook.throwOnError", "checkpoint.exceptionThrowing.enabled"]
 # Each succeeds on a valid table, unless a feature such as appendOnly forbids it.
 OTHER_STATEMENTS = [
+    # The reader that Spark takes for wide tables.
+    "SET spark.sql.parquet.enableVectorizedReader = false",
+    "SELECT * FROM $t",
+    "RESET spark.sql.parquet.enableVectorizedReader",
     "ALTER TABLE $t SET TBLPROPERTIES (delta.randomizeFilePrefixes = true)",
     "INSERT INTO $t (id) VALUES (123456789)",
     "OPTIMIZE $t",

@@ -95,7 +95,8 @@ def _unwritable_column(seen: Evidence) -> bool:
         path.endswith(".type.fields") and new == [] for path, (_, new) in seen.changes.items()
     )
     failures = "EMPTY_SCHEMA|CONTAINS_NULL_TYPE" + ("|TASK_WRITE_FAILED" if empty else "")
-    if seen.only(r"\.metadata\.comment"):
+    # A first key also changes the empty object that held none.
+    if seen.only(r"\.metadata($|\.comment)") and not seen.only(r"\.metadata$"):
         failures = "ClassCastException"
     return seen.warned and bool(re.search(failures, seen.harm))
 
