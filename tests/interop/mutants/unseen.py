@@ -117,7 +117,7 @@ KINDS: dict[str, Callable[[Evidence], bool]] = {
     "needs the earlier log": _audit_finds_it,
     "a lost action": lambda seen: seen.lost_actions and seen.harm.startswith("rows:"),
     "another file": lambda seen: (
-        seen.only(r"^add\.\d+\.(path|size|deletionVector\.\w+)$") and seen.failed_on_data()
+        seen.only(r"^add\.\d+\.(path|size|deletionVector(\.\w+)?)$") and seen.failed_on_data()
     ),
     "another partition value": _another_partition_value,
     "other statistics": lambda seen: (
