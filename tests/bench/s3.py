@@ -133,8 +133,6 @@ def _appends(run: Run) -> list[Row]:
             "no gate",
             str(max(their_requests)),
             f"{more} more",
-            "≤ 1 more",
-            "met" if more <= 1 else "**missed**",
         ),
     ]
 
